@@ -1,0 +1,1 @@
+"""MATLAB's newff, train and sim in Python."""

@@ -1,0 +1,1 @@
+"""Files: .mat workspaces, tables and generated functions."""
