@@ -1,0 +1,172 @@
+"""Cells from a text file."""
+
+import re
+from collections import Counter
+from contextlib import suppress
+from dataclasses import replace
+from itertools import chain, zip_longest
+
+import numpy as np
+
+from nnclone.arrays import Array
+from nnclone.files.cells import MISSING, NUMBER, Cells, check_extent
+from nnclone.files.dialect import (
+    QUOTED,
+    SPACE,
+    choose_delimiter,
+    split_at_spaces,
+    without_comments,
+)
+from nnclone.files.numerals import ANY_NUMERAL, PADDING, choose_decimal, fill_column
+
+# Titles and headers lie within the first lines; what follows is offered to np.loadtxt.
+_HEAD_LINES = 100
+# Cells are converted in blocks, so that one odd word slows down only its neighbours.
+_BLOCK_ROWS = 256
+
+
+def read_text(
+    name: str,
+    content: bytes,
+    *,
+    encoding: str | None,
+    delimiter: str | None,
+    decimal: str | None,
+    skip: int,
+    csv: bool,
+) -> Cells:
+    """Return the cells of all lines after the first `skip`, without blank lines and comments."""
+    text = _decode(name, content, encoding)
+    lines = _records(text)
+    if declared := re.fullmatch(r'"?sep=(.)"?', lines[0]):
+        delimiter, lines[0] = delimiter or declared[1], ""
+    lines = without_comments(lines[skip:])
+    numbered = [n for n, line in enumerate(lines) if line.strip(PADDING)]
+    # A semicolon ends each row of a matrix that was copied out of a script.
+    lines = [lines[n].rstrip("; ") for n in numbered]
+    separator = delimiter or choose_delimiter(name, lines, decimal, csv)
+    undecoded = not text.isascii() and bool(re.search("[\udc80-\udcff]", text))
+    if undecoded and separator >= "@" and re.search(f"[^\0-\x7f]{re.escape(separator)}", text):
+        raise ValueError(
+            f"{name} cannot be decoded, and {separator!r} may be half of a character in it. "
+            "Pass the file's encoding, such as encoding='gbk'."
+        )
+    line_numbers = np.array(numbered, np.intp) + skip + 1
+
+    rows = _split(name, lines[:_HEAD_LINES], separator)
+    tail = _plain_tail(rows, lines[_HEAD_LINES:], separator, decimal)
+    if not len(tail):
+        rows += _split(name, lines[_HEAD_LINES:], separator)
+    if separator == SPACE and not delimiter:
+        _align_spaced_rows(name, rows, line_numbers.tolist(), tail)
+    width = max(tail.shape[1], max(map(len, rows), default=0))
+    check_extent(name, len(lines), width, len(content))
+    cells = Cells.blank(name, line_numbers, width)
+    _fill(cells, rows, tail, decimal or _decimal_of(name, rows))
+    return replace(cells, undecoded=undecoded)
+
+
+def _decode(name: str, content: bytes, encoding: str | None) -> str:
+    """Decode, keeping undecodable bytes as marks that matter only if their text is used."""
+    try:
+        text = content.decode(encoding or "utf-8", "surrogateescape")
+    except (LookupError, UnicodeError) as error:
+        raise ValueError(f"Cannot read {name} with encoding={encoding!r}: {error}.") from None
+    if re.search("\0[^\0]\0[^\0]\0", text[:4096]):
+        raise ValueError(
+            f"{name} is not plain text or a workbook. "
+            "If it is Excel's \"Unicode Text\", pass encoding='utf-16'."
+        )
+    return text.removeprefix("\ufeff").removesuffix("\x1a")
+
+
+def _records(text: str) -> list[str]:
+    """Split into lines. A line break inside quotes stays in its line, as a carriage return."""
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if '"' in text:
+        text = re.sub(QUOTED, lambda cell: cell[0].replace("\n", "\r"), text)
+    return text.split("\n")
+
+
+def _split(name: str, lines: list[str], delimiter: str) -> list[list[str]]:
+    """Split each line into its cells."""
+    import csv
+
+    if delimiter == SPACE:
+        return [split_at_spaces(line) for line in lines]
+    rows = []
+    for line in lines:
+        if '"' not in line:
+            rows.append(line.split(delimiter))
+            continue
+        try:
+            [row] = csv.reader([line + "\n"], delimiter=delimiter, skipinitialspace=True)
+        except csv.Error as error:
+            raise ValueError(f"{name} has a damaged line, {line[:60]!r}: {error}.") from None
+        if row[-1].endswith("\n"):
+            raise ValueError(f"{name} has a quote that is never closed, in {line[:60]!r}.")
+        rows.append(row)
+    return rows
+
+
+def _plain_tail(
+    head: list[list[str]], lines: list[str], delimiter: str, decimal: str | None
+) -> Array:
+    """Return `lines` as numbers if they hold nothing else, at NumPy's speed. Else no rows."""
+    has_commas = any("," in cell and _is_numeral(cell) for row in head for cell in row)
+    if lines and decimal != "," and not has_commas and all(lines) and all(map(str.isascii, lines)):
+        with suppress(ValueError):
+            separator = None if delimiter == SPACE else delimiter
+            if lines[0].strip():
+                tail = np.loadtxt(lines, delimiter=separator, comments=None, ndmin=2)
+                if len(tail) == len(lines):
+                    return tail
+    return np.empty((0, 0))
+
+
+def _is_numeral(cell: str) -> bool:
+    return bool(re.fullmatch(ANY_NUMERAL, cell.strip(PADDING)))
+
+
+def _align_spaced_rows(name: str, rows: list[list[str]], lines: list[int], tail: Array) -> None:
+    """Make each title one cell, and refuse rows with gaps: spaces do not show which is empty."""
+    widths = Counter(len(row) for row in rows if any(map(_is_numeral, row)))
+    widths[tail.shape[1]] += len(tail)
+    width = max(widths, key=lambda count: (widths[count], count > 0))
+    usual = [n for n, row in enumerate(rows) if len(row) == width and any(map(_is_numeral, row))]
+    expected = sum(map(_is_numeral, rows[usual[-1]])) if usual else width
+    for n, row in enumerate(rows):
+        if len(row) == width or not row:
+            continue
+        numerals = sum(map(_is_numeral, row))
+        is_inside = bool(usual) and usual[0] < n < usual[-1]
+        # A row whose label has spaces in it still has all its numbers.
+        is_prose = 2 * numerals <= len(row) and not (numerals == expected < width)
+        if not numerals or (is_prose and not is_inside):
+            rows[n] = [" ".join(row)]
+        else:
+            raise ValueError(
+                f"{name}, line {lines[n]} has {len(row)} values where other lines have {width}, "
+                "and spaces do not show which columns they belong to. Write NaN in each gap, "
+                "pass header_lines= to skip a title, or delimiter=' ' to fill rows from the left."
+            )
+
+
+def _decimal_of(name: str, rows: list[list[str]]) -> str:
+    """Choose the decimal separator without the short rows, such as ``Version;1.2``."""
+    usual = sorted(map(len, rows))[len(rows) // 2] if rows else 0
+    first = next((n for n, row in enumerate(rows) if len(row) >= usual), 0)
+    has_header = bool(rows) and not any(map(_is_numeral, rows[first]))
+    return choose_decimal(name, chain.from_iterable(rows[first if has_header else 0 :]))
+
+
+def _fill(cells: Cells, rows: list[list[str]], tail: Array, decimal: str) -> None:
+    """Put the words of the first rows and the numbers of the rest into `cells`."""
+    for start in range(0, len(rows), _BLOCK_ROWS):
+        block = rows[start : start + _BLOCK_ROWS]
+        for column, words in enumerate(zip_longest(*block, fillvalue="")):
+            fill_column(cells, slice(start, start + len(block)), column, words, decimal)
+    rest = np.s_[len(rows) :, : tail.shape[1]]
+    cells.numbers[rest] = tail
+    cells.kinds[rest] = np.where(np.isnan(tail), np.uint8(MISSING), np.uint8(NUMBER))

@@ -1,0 +1,347 @@
+"""MATLAB's functions for spreadsheets and delimited text."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from nnclone.arrays import Array, Data, as_array, as_count, shape_text
+from nnclone.errors import check_nargout
+from nnclone.files.atomic import FileName
+from nnclone.files.cells import EMPTY, NUMBER, TEXT, Area, Cells, parse_area, span
+from nnclone.files.layout import Table, check_stray_text, find_table
+from nnclone.files.reader import TEXT_OPTIONS, as_delimiter, parse_options, read_cells
+from nnclone.files.table_writer import write_csv, write_rows
+from nnclone.structs import Struct
+
+__all__ = [
+    "Table",
+    "csvread",
+    "importdata",
+    "load_text",
+    "read_table",
+    "readmatrix",
+    "write_csv",
+    "write_rows",
+    "writematrix",
+    "xlsread",
+]
+
+
+def read_table(
+    filename: FileName,
+    *,
+    sheet: str | int | None = None,
+    encoding: str | None = None,
+    decimal: str | None = None,
+    delimiter: str | None = None,
+    header_lines: int | None = None,
+) -> Table:
+    """Return the data block of a workbook or a text file, with its header and labels."""
+    cells = read_cells(
+        filename, sheet=sheet, encoding=encoding, decimal=decimal, delimiter=delimiter
+    )
+    return find_table(cells, header_lines)
+
+
+def _read_block(
+    filename: FileName, area: Area | None, header_lines: int | None = None, **options: Any
+) -> Cells:
+    """Return the cells of a range or, without one, the data block."""
+    skip = max(header_lines or 0, area.top - 1 if area else 0)
+    cells = read_cells(filename, skip=skip, **options)
+    if area is None:
+        return find_table(cells, header_lines).body
+    if not cells.is_workbook:
+        cells = cells.without_blank_rows()
+    used = cells.part(columns=slice(span(np.any(cells.kinds, axis=0)).stop))
+    block = area._replace(top=skip + 1).of(used)
+    if not block.kinds.size:
+        raise ValueError(f"{cells.name} has no cells in the range that was asked for.")
+    # A range that is open at the top, such as 'B:D', takes in the header.
+    if area.top == 1 and area.bottom is None and (block.kinds == NUMBER).any():
+        first = find_table(block, header_lines).line(0)
+        return Area(top=first).of(block)
+    check_stray_text(block.part(np.any(block.kinds == NUMBER, axis=1)))
+    return block
+
+
+def xlsread(
+    filename: FileName,
+    sheet: str | int | None = None,
+    range: str | None = None,
+    *,
+    nargout: int = 1,
+    **options: Any,
+) -> Any:
+    """Read the numbers of a spreadsheet, without the rows and columns of text around them.
+
+    Parameters
+    ----------
+    filename : str or path
+        An xls, xlsx or text file. The ending may be left out.
+    sheet : str or int, optional
+        A sheet's name, or its number from 1. Text with a colon is taken as the range.
+    range : str, optional
+        Such as ``'A2:H104'``, ``'B:B'`` or ``'2:9'``.
+    nargout : {1, 2, 3}
+    **options
+        ``delimiter``, ``decimal``, ``encoding`` and ``header_lines``, as for `readmatrix`.
+
+    Returns
+    -------
+    num : ndarray (rows, columns)
+        Empty cells and text between the numbers are NaN.
+    txt : list of rows
+        The rectangle around the text cells, with ``''`` for the others.
+    raw : list of rows
+        All cells, as floats and text. Empty ones are NaN.
+
+    Examples
+    --------
+    >>> writematrix([[1, 2, 3], [4, 5, 6]], 'data.csv')
+    >>> xlsread('data.csv', 'B1:C2')
+    array([[2., 3.],
+           [5., 6.]])
+    """
+    check_nargout("xlsread", nargout, 3)
+    options = parse_options("xlsread", (), options, TEXT_OPTIONS)
+    if not range and isinstance(sheet, str) and ":" in sheet:
+        sheet, range = None, sheet
+    if isinstance(range, str) and range and ":" not in range:
+        range = f"{range}:{range}"
+    area = parse_area(range) if range else Area()
+    header_lines = options.pop("header_lines", None)
+    cells = area.of(
+        read_cells(filename, sheet=None if sheet == "" else sheet, skip=area.top - 1, **options)
+    )
+    if not range:
+        cells = cells.trimmed(cells.kinds != EMPTY)
+    if cells.is_workbook or range or not (cells.kinds == NUMBER).any():
+        block = Area(top=(header_lines or 0) + 1).of(cells)
+        block = block if cells.is_workbook else block.without_blank_rows()
+        block = block.trimmed(block.kinds == NUMBER)
+        check_stray_text(block)
+    else:
+        block = find_table(cells, header_lines).body
+        block = block.trimmed(block.kinds == NUMBER)
+    num = np.ascontiguousarray(block.numbers)
+    if nargout == 1:
+        if not num.size:
+            where = f" in {range}" if range else ""
+            raise ValueError(f"{cells.name} holds no numbers{where}. nargout=2 gives its text.")
+        return num
+    txt = _text_rows(cells.trimmed(cells.kinds == TEXT))
+    return (num, txt) if nargout == 2 else (num, txt, _with_text(cells.numbers.tolist(), cells))
+
+
+def _text_rows(cells: Cells) -> list[list[Any]]:
+    """Return the text cells as a list of rows, with '' for all other cells."""
+    return _with_text(np.full(cells.kinds.shape, "").tolist(), cells)
+
+
+def _with_text(rows: list[list[Any]], cells: Cells) -> list[list[Any]]:
+    """Put the text of `cells` into `rows`."""
+    for row, column in np.argwhere(cells.kinds == TEXT).tolist():
+        rows[row][column] = cells.word(row, column)
+    return rows
+
+
+def readmatrix(filename: FileName, *pairs: Any, **options: Any) -> Array:
+    """Read the data below any title and header of a text file or a spreadsheet.
+
+    Parameters
+    ----------
+    filename : str or path
+    *pairs, **options
+        As MATLAB's name-value pairs or as keywords, in any letter case: ``Sheet``, ``Range``,
+        ``Delimiter``, ``Encoding``, ``NumHeaderLines`` (or ``header_lines``) and
+        ``DecimalSeparator`` (or ``decimal``).
+
+    Returns
+    -------
+    ndarray (rows, columns)
+        Empty cells and text are NaN.
+
+    Examples
+    --------
+    >>> writematrix([[1.5, 2], [3, 4]], 'data.txt', 'Delimiter', 'tab')
+    >>> readmatrix('data.txt', 'NumHeaderLines', 1)
+    array([[3., 4.]])
+    """
+    options = parse_options("readmatrix", pairs, options, ("sheet", "range", *TEXT_OPTIONS))
+    area = options.pop("range", "")
+    area = None if isinstance(area, str) and not area else parse_area(area)
+    return np.ascontiguousarray(_read_block(filename, area, **options).numbers)
+
+
+def csvread(
+    filename: FileName, row: int = 0, column: int = 0, range: Data = None, **options: Any
+) -> Array:
+    """Read comma-separated numbers. Empty cells are NaN, where MATLAB gives 0.
+
+    Parameters
+    ----------
+    filename : str or path
+    row, column : int
+        How many lines and columns to skip.
+    range : [top, left, bottom, right] or str, optional
+        The corners, counted from 0, or a range such as ``'A2:C9'``.
+    **options
+        ``delimiter``, ``decimal``, ``encoding`` and ``header_lines``, as for `readmatrix`.
+
+    Returns
+    -------
+    ndarray (rows, columns)
+
+    Examples
+    --------
+    >>> writematrix([[1, 2, 3], [4, 5, 6]], 'data.csv')
+    >>> csvread('data.csv', 1, 1)
+    array([[5., 6.]])
+    """
+    options = parse_options("csvread", (), options, TEXT_OPTIONS)
+    area = Area(as_count(row, "row") + 1, as_count(column, "column") + 1)
+    if isinstance(range, str):
+        area = parse_area(range.replace("..", ":"))
+    elif range is not None:
+        area = parse_area([as_count(corner, "range") + 1 for corner in np.ravel(range)])
+    block = _read_block(filename, None if area == Area() else area, csv=True, **options)
+    return np.ascontiguousarray(block.numbers)
+
+
+def load_text(filename: FileName, **options: Any) -> Array:
+    """Return the matrix in a text file. As in MATLAB's ``load``, text in it is an error."""
+    block = _read_block(filename, None, **parse_options("load", (), options, TEXT_OPTIONS))
+    if (block.kinds == TEXT).any():
+        row, column = np.argwhere(block.kinds == TEXT)[0]
+        raise ValueError(
+            f"{block.place(row, column)}: load reads only numbers, got "
+            f"{block.words[row, column]!a}. Use importdata for numbers with labels."
+        )
+    return np.ascontiguousarray(block.numbers)
+
+
+def importdata(
+    filename: FileName,
+    delimiter: str | None = None,
+    header_lines: int | None = None,
+    **options: Any,
+) -> Any:
+    """Read numbers together with their header and labels.
+
+    Parameters
+    ----------
+    filename : str or path
+    delimiter : str, optional
+    header_lines : int, optional
+    **options
+        ``sheet``, ``decimal`` and ``encoding``, as for `readmatrix`.
+
+    Returns
+    -------
+    ndarray (rows, columns) or Struct
+        An array if the file has only numbers. Otherwise ``data`` has the columns of numbers and
+        ``textdata`` the text as a list of rows: the header lines, then each row's labels. With a
+        header, ``colheaders`` names the columns of ``data``. With one column of labels,
+        ``rowheaders`` lists them.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> _ = Path('iris.data').write_text('5.1,3.5,setosa\\n7.0,3.2,versicolor\\n')
+    >>> iris = importdata('iris.data')
+    >>> iris.data.shape, iris.rowheaders
+    ((2, 2), ['setosa', 'versicolor'])
+    """
+    pairs = ("delimiter", delimiter, "header_lines", header_lines)
+    options = parse_options("importdata", pairs, options, ("sheet", *TEXT_OPTIONS))
+    table = read_table(filename, **options)
+    is_text = np.array([table.is_text(column) for column in range(table.numbers.shape[1])])
+    data = np.ascontiguousarray(table.numbers[:, ~is_text])
+    if not is_text.any() and not len(table.above.lines):
+        return data
+    labelled = np.flatnonzero(is_text).tolist()
+
+    def textdata() -> list[list[str]]:
+        above = [table.above.row_words(row) for row in range(len(table.above.lines))]
+        return above + [list(row) for row in zip(*map(table.labels, labelled), strict=True)]
+
+    def colheaders() -> list[str]:
+        return [name for name, text in zip(table.header() or [], is_text, strict=True) if not text]
+
+    fields: dict[str, Any] = {"textdata": textdata}
+    if table.names is not None:
+        fields["colheaders"] = colheaders
+    if len(labelled) == 1:
+        fields["rowheaders"] = lambda: table.labels(labelled[0])
+    result = _Imported(data=data)
+    for name, read in fields.items():
+        try:
+            result[name] = read()
+        except ValueError as error:
+            result[name] = _Undecoded(error)
+    return result
+
+
+class _Undecoded:
+    """Stands in for text that could not be decoded, and says so when it is used."""
+
+    def __init__(self, error: ValueError) -> None:
+        self.message = str(error)
+
+    def __repr__(self) -> str:
+        return "<text that needs encoding=>"
+
+    def __getitem__(self, index: Any) -> Any:
+        raise ValueError(self.message)
+
+
+class _Imported(Struct):
+    """A struct whose numbers are usable even if its text is not."""
+
+    def __getattribute__(self, name: str) -> Any:
+        return _decoded(super().__getattribute__(name))
+
+    def __getitem__(self, name: str) -> Any:
+        return _decoded(super().__getitem__(name))
+
+
+def _decoded(value: Any) -> Any:
+    if isinstance(value, _Undecoded):
+        raise ValueError(value.message)
+    return value
+
+
+def writematrix(matrix: Data, filename: FileName, *pairs: Any, **options: Any) -> None:
+    """Write a matrix as delimited text, with all the digits needed to read it back exactly.
+
+    Parameters
+    ----------
+    matrix : array (rows, columns)
+        A 1-D array is one row.
+    filename : str or path
+        Without an ending it gets ``.txt``. A failed write leaves an older file whole.
+    *pairs, **options
+        ``Delimiter``: a character, or ``'comma'`` (the default), ``'semi'``, ``'tab'``,
+        ``'space'`` or ``'bar'``.
+
+    Examples
+    --------
+    >>> writematrix([0.1, 1 / 3, np.nan], 'row.csv')
+    >>> readmatrix('row.csv').tolist()
+    [[0.1, 0.3333333333333333, nan]]
+    """
+    options = parse_options("writematrix", pairs, options, ("delimiter",))
+    delimiter = as_delimiter(options.get("delimiter", ","))
+    if isinstance(matrix, str | Path):
+        raise TypeError("writematrix takes the matrix first: writematrix(matrix, filename).")
+    array = np.atleast_2d(as_array(matrix, "matrix"))
+    if array.ndim > 2:
+        raise ValueError(f"matrix must be 2-D, got {shape_text(array.shape)}. Reshape it.")
+    path = Path(filename)
+    if path.suffix.lower().startswith((".xls", ".ods", ".mat")):
+        raise ValueError(
+            f"writematrix writes text, not {path.suffix}. Use .csv, which Excel opens too."
+        )
+    write_csv(path.with_suffix(path.suffix or ".txt"), (row.tolist() for row in array), delimiter)

@@ -1,0 +1,55 @@
+"""Measure a workbook before calamine reads it: a failed allocation there ends the process."""
+
+import io
+import re
+
+from nnclone.files.cells import check_bytes, column_number
+
+# Real sheets shrink about ten times, and twenty when all their cells are the same.
+_MAX_PACKING = 200
+_SMALL_BYTES = 2**25
+_CHUNK_BYTES = 2**20
+# The address of a row or cell that has content. Formatted empty cells cost nothing.
+_ADDRESS = rb"""r=["']([A-Za-z]{0,9})([0-9]{1,12})["'][^<>]{0,200}+(?<!/)>"""
+
+
+def check_archive(name: str, content: bytes) -> None:
+    """Refuse an archive that unpacks to too much, or to something other than it declares."""
+    import zipfile
+
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        size = sum(member.file_size for member in archive.infolist())
+        check_bytes(name, size)
+        if size > max(_SMALL_BYTES, _MAX_PACKING * len(content)):
+            raise ValueError(
+                f"{name} unpacks to {size:,} bytes, over the limit of {_MAX_PACKING} times its "
+                "size. It is damaged or is not a real workbook."
+            )
+        if "xl/workbook.xml" not in archive.namelist():
+            raise ValueError("the archive holds no xl/workbook.xml")
+        if damaged := archive.testzip():
+            raise ValueError(f"its part {damaged} fails its checksum")
+
+
+def sheet_extent(content: bytes, title: str) -> tuple[int, int, int]:
+    """Return the rows and columns that a sheet of an xlsx file spans, and its size in bytes."""
+    import zipfile
+    from xml.etree.ElementTree import fromstring
+
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        sheets = fromstring(archive.read("xl/workbook.xml")).findall(".//{*}sheet")
+        sheet = next(sheet for sheet in sheets if sheet.get("name") == title)
+        link = next(value for key, value in sheet.items() if key.endswith("}id"))
+        links = fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+        target = next(item.attrib["Target"] for item in links if item.get("Id") == link)
+        path = "xl/" + target.lstrip("/").removeprefix("xl/")
+        member = {item.filename.lower(): item for item in archive.infolist()}[path.lower()]
+        rows, columns, overlap = 1, 1, b""
+        with archive.open(member) as part:
+            while chunk := part.read(_CHUNK_BYTES):
+                found = re.findall(_ADDRESS, overlap + chunk)
+                rows = max([rows, *map(int, {digits for _, digits in found})])
+                names = {letters for letters, _ in found}
+                columns = max([columns, *(column_number(name.decode()) for name in names)])
+                overlap = chunk[-256:]
+    return rows, columns, member.file_size
