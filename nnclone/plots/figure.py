@@ -1,0 +1,67 @@
+"""The Figure that plots return. It imports matplotlib, so import it only when drawing."""
+
+from typing import Any
+
+import matplotlib
+from matplotlib.backend_bases import RendererBase
+from matplotlib.figure import Figure
+from matplotlib.text import Text
+
+from nnclone.plots.fonts import complete_font
+
+_PRINT_DPI = 300
+
+
+def in_notebook() -> bool:
+    """Tell whether figures appear as pictures below a cell, as in Jupyter and Spyder."""
+    return "inline" in matplotlib.get_backend()
+
+
+class ToolboxFigure(Figure):
+    """A figure that picks fonts as it is drawn, so that text added later gets them too."""
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self._lay_out_automatically()
+
+    @classmethod
+    def adopt(cls, figure: Figure, size: tuple[float, float]) -> Figure | None:
+        """Take over a figure if it is empty, keeping a size that its owner chose."""
+        if type(figure) is not Figure or figure.get_children() != [figure.patch]:
+            return None
+        # The owner may hold this very object, so it cannot be replaced by a new one.
+        figure.__class__ = cls
+        if list(figure.get_size_inches()) == list(matplotlib.rcParams["figure.figsize"]):
+            figure.set_size_inches(size)
+        cls._lay_out_automatically(figure)
+        return figure
+
+    def _lay_out_automatically(self: Figure) -> None:
+        self.set_layout_engine("constrained", w_pad=0.08, h_pad=0.08)
+
+    def draw(self, renderer: RendererBase) -> None:
+        self._complete_fonts()
+        super().draw(renderer)
+
+    def savefig(self, fname: Any, **options: Any) -> None:
+        """Save at print resolution, unless another one was asked for."""
+        if matplotlib.rcParams["savefig.dpi"] == "figure":
+            options.setdefault("dpi", max(self.dpi, _PRINT_DPI))
+        super().savefig(fname, **options)
+
+    def tight_layout(self, **options: Any) -> None:
+        """Hand the layout to the user, who need not know that it was automatic before."""
+        self._complete_fonts()
+        self.set_layout_engine(None)
+        super().tight_layout(**options)
+
+    def _complete_fonts(self) -> None:
+        for text in self.findobj(Text):
+            complete_font(text)
+
+    def _repr_mimebundle_(self, **_: Any) -> None:
+        """Leave pyplot when a notebook displays the figure, or the cell's end would repeat it."""
+        if in_notebook():
+            import matplotlib.pyplot as plt
+
+            plt.close(self)

@@ -1,0 +1,114 @@
+"""The figures, colours and text that all plots share. Nothing here changes rcParams."""
+
+from __future__ import annotations
+
+import importlib
+import itertools
+import math
+import textwrap
+from collections import Counter
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from matplotlib.artist import Artist
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+BLUE, GREEN, RED, GREY, ORANGE = "#0b46d8", "#109a2e", "#dc1f1f", "#555555", "#f08c00"
+# Training, validation, test and all, in the order in which MATLAB scripts plot them.
+SET_COLOURS = (BLUE, GREEN, RED, GREY, "#8e44ad", "#12a5b5")
+
+_MOST_OPEN_FIGURES = 8
+_serial_numbers = itertools.count(1)
+
+
+def new_figure(kind: str, size: tuple[float, float], *, window: bool = True) -> Figure:
+    """Return an empty figure of `size` inches that lays itself out and can draw Chinese.
+
+    It is pyplot's current figure, so ``plt.title``, ``plt.savefig`` and ``plt.show`` reach it.
+    As in MATLAB, an empty figure that the user has just opened is drawn into. With
+    ``window=False`` pyplot is left out, which suits figures that are only saved.
+    """
+    from nnclone.plots.figure import ToolboxFigure
+
+    if not window:
+        return ToolboxFigure(figsize=size)
+    import matplotlib.pyplot as plt
+
+    if plt.get_fignums() and (current := ToolboxFigure.adopt(plt.gcf(), size)):
+        return current
+    _close_surplus_figure()
+    label = f"nnclone {kind} {next(_serial_numbers)}"
+    return plt.figure(label, figsize=size, FigureClass=ToolboxFigure)
+
+
+def _close_surplus_figure() -> None:
+    """Let go of the oldest figure of the kind that is piling up. It can still be saved."""
+    import matplotlib.pyplot as plt
+
+    from nnclone.plots.figure import in_notebook
+
+    ours = [label for label in plt.get_figlabels() if label.startswith("nnclone ")]
+    if len(ours) >= _MOST_OPEN_FIGURES:
+        kinds = [label.rpartition(" ")[0] for label in ours]
+        [(commonest, _)] = Counter(kinds).most_common(1)
+        oldest = ours[kinds.index(commonest)]
+        if in_notebook():  # the cell's end would be too late to show it
+            importlib.import_module("IPython.display").display(plt.figure(oldest))
+        plt.close(oldest)
+
+
+def panels(
+    kind: str,
+    count: int = 1,
+    size: tuple[float, float] = (6.2, 4.4),
+    *,
+    columns: int | None = None,
+    window: bool = True,
+) -> tuple[Figure, list[Axes]]:
+    """Return a new figure and `count` axes of `size` inches each, by default in a square grid."""
+    columns = columns or math.ceil(math.sqrt(count))
+    rows = math.ceil(count / columns)
+    figure = new_figure(kind, (size[0] * columns, size[1] * rows), window=window)
+    grid = figure.add_gridspec(rows, columns)
+    axes = [figure.add_subplot(grid[index]) for index in range(count)]
+    for panel in axes:
+        panel.tick_params(direction="in", top=True, right=True, labelsize=9)
+    return figure, axes
+
+
+def literal(*texts: str) -> dict[str, Any]:
+    """Return the Text properties that stop a ``$`` in users' text from starting a formula."""
+    return {"parse_math": not any("$" in text for text in texts), "usetex": False}
+
+
+def describe(axes: Axes, title: str = "", xlabel: str = "", ylabel: str = "") -> None:
+    """Set the title and the axis labels, as plain text."""
+    axes.set_title(title, fontsize=11, fontweight="bold", **literal(title))
+    axes.set_xlabel(xlabel, fontsize=10, **literal(xlabel))
+    axes.set_ylabel(ylabel, fontsize=10, **literal(ylabel))
+
+
+def legend(axes: Axes, handles: Sequence[Any] = (), **options: Any) -> None:
+    """Add a legend of `handles`, or else of all labelled artists, as plain text."""
+    entries: Sequence[Artist] = handles or axes.get_legend_handles_labels()[0]
+    options = {"fontsize": 9, "fancybox": False, "edgecolor": "0.6", **options}
+    # The names go in afterwards, as matplotlib would drop those that start with "_".
+    box = axes.legend(entries, [" "] * len(entries), **options)
+    for text, entry in zip(box.get_texts(), entries, strict=True):
+        name = str(entry.get_label())
+        text.set(text=textwrap.fill(name, 30), **literal(name))
+
+
+def set_colour(index: int) -> str:
+    """Return the colour of a data set, counted from 0."""
+    return SET_COLOURS[index % len(SET_COLOURS)]
+
+
+def class_line(index: int) -> dict[str, Any]:
+    """Return line properties that tell up to 40 classes apart, counted from 0."""
+    from matplotlib import colormaps
+
+    dashes = ("-", "--", ":", "-.")
+    return {"color": colormaps["tab10"](index % 10), "linestyle": dashes[index // 10 % 4]}
