@@ -31,6 +31,8 @@ SAME_NUMBERS = {
     "export details": "Rows,3\nVersion,1.2\n\na,b,c\n" + PLAIN,
     "details with a decimal point": "Version;1.2\na;b;c\n" + EUROPEAN,
     "units": "a,b,c\ncm,kg,%\n" + PLAIN,
+    "dashes for units": "a,b,c\n-,-,-\n" + PLAIN,
+    "names that read as values": "true,Na,inf value\n" + PLAIN,
     "closing note": "a,b,c\n" + PLAIN + "Source: the lab\n",
     "blank rows": "\n" + PLAIN.replace("\n", "\n  \n,,\n"),
     "byte-order mark and CRLF": "\ufeff" + PLAIN.replace("\n", "\r\n"),
@@ -83,9 +85,25 @@ def test_every_reader_gives_the_clean_numbers(saved, form):
 
 
 @pytest.mark.parametrize("form", ["plain", "decimal commas", "save -ascii", "thousands commas"])
-def test_long_files_read_as_short_ones(saved, form):
-    path = saved("Title\n" + SAME_NUMBERS[form] * 300)
-    same(readmatrix(path), CLEAN * 300)
+@pytest.mark.parametrize("title", ["", "Title\n", "Title\nand more\n"])
+def test_long_files_read_as_short_ones(saved, form, title):
+    same(readmatrix(saved(title + SAME_NUMBERS[form] * 300)), CLEAN * 300)
+
+
+@pytest.mark.parametrize("label", ["a", '"a, ""b"""', ' "a"', "类", "", "2024-01-31", '"a\nb"'])
+def test_long_files_with_labels_read_as_short_ones(saved, label):
+    rows = f"1.5,{label},?\n2,c,3\n"
+    short = read_table(saved(rows))
+    long = read_table(saved(rows * 200))
+    same(long.numbers, [[1.5, nan, nan], [2, nan, 3]] * 200)
+    assert long.labels(1) == short.labels(1) * 200
+
+
+def test_a_row_of_totals_is_no_sample(saved):
+    path = saved("name,x\ncafé,1.5\ncafe\u0301,2\nTotal,3.5\n")
+    assert read_table(path).labels(0) == ["café", "café"]
+    with pytest.warns(NnWarning, match="line 4.*totals"):
+        same(xlsread(path), [[1.5], [2], [3.5]])
 
 
 def test_a_late_gap_and_a_late_decimal_comma_are_seen(saved):
@@ -169,6 +187,13 @@ def test_ranges_and_offsets_count_the_lines_of_the_file(saved):
     same(csvread(path, 4, 1), [[0.25, 6], [8, 9]])
     same(csvread(path, 3, 0, [3, 0, 4, 1]), [[1.5, -2], [4, 0.25]])
     same(csvread(saved("1,5\n2,7\n")), [[1, 5], [2, 7]])
+    same(xlsread(saved("x,y\n1,5\n2,7\n"), "A2:B3"), [[1, 5], [2, 7]])
+
+
+def test_ranges_of_one_file_keep_their_rows_aligned(saved):
+    path = saved("1,,\n2,3,4\n5,,\n6,7,8\n")
+    same(readmatrix(path, Range="B:C"), [[nan, nan], [3, 4], [nan, nan], [7, 8]])
+    same(xlsread(path, "B2:C4"), [[3, 4], [nan, nan], [7, 8]])
 
 
 @pytest.mark.parametrize(

@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter
-from contextlib import suppress
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from itertools import chain, zip_longest
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,12 +18,23 @@ from nnclone.files.dialect import (
     split_at_spaces,
     without_comments,
 )
-from nnclone.files.numerals import ANY_NUMERAL, PADDING, choose_decimal, fill_column
+from nnclone.files.numerals import (
+    PADDING,
+    choose_decimal,
+    fill_column,
+    has_decimal_comma,
+    is_numeral,
+)
 
 # Titles and headers lie within the first lines; what follows is offered to np.loadtxt.
 _HEAD_LINES = 100
-# Cells are converted in blocks, so that one odd word slows down only its neighbours.
-_BLOCK_ROWS = 256
+
+
+class _Tail(NamedTuple):
+    """The last rows of a file as numbers, and the words of the columns that hold more."""
+
+    numbers: Array
+    words: dict[int, list[str]]
 
 
 def read_text(
@@ -40,11 +52,11 @@ def read_text(
     lines = _records(text)
     if declared := re.fullmatch(r'"?sep=(.)"?', lines[0]):
         delimiter, lines[0] = delimiter or declared[1], ""
-    lines = without_comments(lines[skip:])
+    skipped, lines = lines[:skip], without_comments(lines[skip:])
     numbered = [n for n, line in enumerate(lines) if line.strip(PADDING)]
     # A semicolon ends each row of a matrix that was copied out of a script.
     lines = [lines[n].rstrip("; ") for n in numbered]
-    separator = delimiter or choose_delimiter(name, lines, decimal, csv)
+    separator = delimiter or choose_delimiter(name, lines, skipped, decimal, csv)
     undecoded = not text.isascii() and bool(re.search("[\udc80-\udcff]", text))
     if undecoded and separator >= "@" and re.search(f"[^\0-\x7f]{re.escape(separator)}", text):
         raise ValueError(
@@ -54,12 +66,13 @@ def read_text(
     line_numbers = np.array(numbered, np.intp) + skip + 1
 
     rows = _split(name, lines[:_HEAD_LINES], separator)
-    tail = _plain_tail(rows, lines[_HEAD_LINES:], separator, decimal)
-    if not len(tail):
+    tail = _read_tail(rows, lines[_HEAD_LINES:], separator, decimal)
+    if tail is None:
         rows += _split(name, lines[_HEAD_LINES:], separator)
+        tail = _Tail(np.empty((0, 0)), {})
     if separator == SPACE and not delimiter:
-        _align_spaced_rows(name, rows, line_numbers.tolist(), tail)
-    width = max(tail.shape[1], max(map(len, rows), default=0))
+        _align_spaced_rows(name, rows, line_numbers.tolist(), tail.numbers)
+    width = max(tail.numbers.shape[1], max(map(len, rows), default=0))
     check_extent(name, len(lines), width, len(content))
     cells = Cells.blank(name, line_numbers, width)
     _fill(cells, rows, tail, decimal or _decimal_of(name, rows))
@@ -110,36 +123,65 @@ def _split(name: str, lines: list[str], delimiter: str) -> list[list[str]]:
     return rows
 
 
-def _plain_tail(
+def _read_tail(
     head: list[list[str]], lines: list[str], delimiter: str, decimal: str | None
-) -> Array:
-    """Return `lines` as numbers if they hold nothing else, at NumPy's speed. Else no rows."""
-    has_commas = any("," in cell and _is_numeral(cell) for row in head for cell in row)
-    if lines and decimal != "," and not has_commas and all(lines) and all(map(str.isascii, lines)):
-        with suppress(ValueError):
-            separator = None if delimiter == SPACE else delimiter
-            if lines[0].strip():
-                tail = np.loadtxt(lines, delimiter=separator, comments=None, ndmin=2)
-                if len(tail) == len(lines):
-                    return tail
-    return np.empty((0, 0))
+) -> _Tail | None:
+    """Read `lines` at NumPy's speed, or return None if it might read them differently."""
+    if not lines or not lines[0].strip():
+        return None
+    if any(' "' in line or (delimiter == SPACE and not line.isascii()) for line in lines):
+        return None
+    words: dict[int, list[str]] = {
+        column: []
+        for column, sample in enumerate(zip_longest(*head[len(head) // 2 :], fillvalue=""))
+        if not all(sample) or re.search(r"[^-+.,0-9eE ]|[0-9]-", " ".join(sample))
+    }
+    if decimal == "," or _has_comma_numbers(chain(*head)):
+        proven = decimal == "," or (not decimal and any(map(has_decimal_comma, head[-1])))
+        if not proven or words or delimiter == "," or any("." in line for line in lines):
+            return None
+        lines = [line.replace(",", ".") for line in lines]
+    try:
+        numbers = np.loadtxt(
+            lines,
+            delimiter=None if delimiter == SPACE else delimiter,
+            converters={column: _collector(found) for column, found in words.items()},
+            comments=None,
+            quotechar='"',
+            ndmin=2,
+        )
+    except ValueError:
+        return None
+    if len(numbers) != len(lines) or _has_comma_numbers(chain(*words.values())):
+        return None
+    return _Tail(numbers, words)
 
 
-def _is_numeral(cell: str) -> bool:
-    return bool(re.fullmatch(ANY_NUMERAL, cell.strip(PADDING)))
+def _collector(found: list[str]) -> Callable[[str], float]:
+    """Return a converter for np.loadtxt that keeps the words for later."""
+
+    def collect(word: str) -> float:
+        found.append(word)
+        return 0.0
+
+    return collect
+
+
+def _has_comma_numbers(words: Iterable[str]) -> bool:
+    return any("," in word and is_numeral(word) for word in words)
 
 
 def _align_spaced_rows(name: str, rows: list[list[str]], lines: list[int], tail: Array) -> None:
     """Make each title one cell, and refuse rows with gaps: spaces do not show which is empty."""
-    widths = Counter(len(row) for row in rows if any(map(_is_numeral, row)))
+    widths = Counter(len(row) for row in rows if any(map(is_numeral, row)))
     widths[tail.shape[1]] += len(tail)
     width = max(widths, key=lambda count: (widths[count], count > 0))
-    usual = [n for n, row in enumerate(rows) if len(row) == width and any(map(_is_numeral, row))]
-    expected = sum(map(_is_numeral, rows[usual[-1]])) if usual else width
+    usual = [n for n, row in enumerate(rows) if len(row) == width and any(map(is_numeral, row))]
+    expected = sum(map(is_numeral, rows[usual[-1]])) if usual else width
     for n, row in enumerate(rows):
         if len(row) == width or not row:
             continue
-        numerals = sum(map(_is_numeral, row))
+        numerals = sum(map(is_numeral, row))
         is_inside = bool(usual) and usual[0] < n < usual[-1]
         # A row whose label has spaces in it still has all its numbers.
         is_prose = 2 * numerals <= len(row) and not (numerals == expected < width)
@@ -157,16 +199,17 @@ def _decimal_of(name: str, rows: list[list[str]]) -> str:
     """Choose the decimal separator without the short rows, such as ``Version;1.2``."""
     usual = sorted(map(len, rows))[len(rows) // 2] if rows else 0
     first = next((n for n, row in enumerate(rows) if len(row) >= usual), 0)
-    has_header = bool(rows) and not any(map(_is_numeral, rows[first]))
+    has_header = bool(rows) and not any(map(is_numeral, rows[first]))
     return choose_decimal(name, chain.from_iterable(rows[first if has_header else 0 :]))
 
 
-def _fill(cells: Cells, rows: list[list[str]], tail: Array, decimal: str) -> None:
-    """Put the words of the first rows and the numbers of the rest into `cells`."""
-    for start in range(0, len(rows), _BLOCK_ROWS):
-        block = rows[start : start + _BLOCK_ROWS]
-        for column, words in enumerate(zip_longest(*block, fillvalue="")):
-            fill_column(cells, slice(start, start + len(block)), column, words, decimal)
-    rest = np.s_[len(rows) :, : tail.shape[1]]
-    cells.numbers[rest] = tail
-    cells.kinds[rest] = np.where(np.isnan(tail), np.uint8(MISSING), np.uint8(NUMBER))
+def _fill(cells: Cells, rows: list[list[str]], tail: _Tail, decimal: str) -> None:
+    """Put the first rows and the tail into `cells`."""
+    first, rest = np.split(np.arange(len(cells.lines)), [len(rows)])
+    for column, words in enumerate(zip_longest(*rows, fillvalue="")):
+        fill_column(cells, first, column, list(words), decimal)
+    block = np.s_[len(rows) :, : tail.numbers.shape[1]]
+    cells.numbers[block] = tail.numbers
+    cells.kinds[block] = np.where(np.isnan(tail.numbers), np.uint8(MISSING), np.uint8(NUMBER))
+    for column, found in tail.words.items():
+        fill_column(cells, rest, column, found, decimal)

@@ -2,7 +2,7 @@
 
 import re
 
-from nnclone.files.numerals import ANY_NUMERAL, PADDING, SHEET_ERROR
+from nnclone.files.numerals import SHEET_ERROR, is_numeral
 
 SPACE = " "  # as a delimiter: any run of spaces and tabs
 _DELIMITERS = ("\t", ";", ",", "，", "|", SPACE)  # the earlier wins a tie
@@ -41,10 +41,13 @@ def _is_row(line: str, has_row_names: bool, is_above_data: bool) -> bool:
     return is_above_data and bool(is_names)
 
 
-def choose_delimiter(name: str, lines: list[str], decimal: str | None, csv: bool) -> str:
+def choose_delimiter(
+    name: str, lines: list[str], skipped: list[str], decimal: str | None, csv: bool
+) -> str:
     """Return the delimiter under which most digits belong to numbers.
 
-    `csv` says that the caller has asked for comma-separated values, which settles ``1,5``.
+    Lines such as ``1,5`` are two columns under a header of two names, which may be among the
+    `skipped` lines, or if the caller has asked for `csv`.
     """
     spread = lines[_SAMPLE_LINES :: len(lines) // _SAMPLE_LINES + 1]
     sample = [_unquoted(line[:_SAMPLE_CHARACTERS]) for line in lines[:_SAMPLE_LINES] + spread]
@@ -54,7 +57,7 @@ def choose_delimiter(name: str, lines: list[str], decimal: str | None, csv: bool
     rows = [line for line, digits in zip(sample, scores[best], strict=True) if digits]
     if not rows:
         return best if best != SPACE else ","
-    above = sample[: sample.index(rows[0])]
+    above = skipped[-1:] + sample[: sample.index(rows[0])]
     if best in (",", SPACE) and "," in scores and _may_be_decimal_commas(rows):
         if decimal is not None:
             return SPACE if decimal == "," else ","
@@ -73,9 +76,7 @@ def choose_delimiter(name: str, lines: list[str], decimal: str | None, csv: bool
 
 def _unquoted(line: str) -> str:
     """Put a digit in the place of each quoted number, and a letter for other quoted text."""
-    return re.sub(
-        QUOTED, lambda cell: "0" if re.fullmatch(ANY_NUMERAL, cell[0][1:-1]) else "x", line
-    )
+    return re.sub(QUOTED, lambda cell: "0" if is_numeral(cell[0][1:-1]) else "x", line)
 
 
 def split_at_spaces(line: str) -> list[str]:
@@ -89,8 +90,7 @@ def split_at_spaces(line: str) -> list[str]:
 def _digits(line: str, delimiter: str) -> int:
     """Count the digits that end up in numbers when a line is split at `delimiter`."""
     cells = split_at_spaces(line) if delimiter == SPACE else line.split(delimiter)
-    numbers = (cell for cell in cells if re.fullmatch(ANY_NUMERAL, cell.strip(PADDING)))
-    return sum(map(str.isdigit, "".join(numbers)))
+    return sum(map(str.isdigit, "".join(filter(is_numeral, cells))))
 
 
 def _may_be_decimal_commas(rows: list[str]) -> bool:

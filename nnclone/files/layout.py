@@ -10,7 +10,8 @@ from nnclone.errors import notice
 from nnclone.files.cells import EMPTY, MISSING, NUMBER, TEXT, Cells, Mask, span
 
 _HEADER_ROWS = 3  # group names, column names and units
-_UNIT = r"[(\[（].*|[%°℃].?|-|[kcmµ]?[gm]|\w{1,3}/\w{1,3}|units?"
+_UNIT = r"[(\[（].*|[%°℃].?|-+|[kcmµ]?[gm]|\w{1,3}/\w{1,3}|units?"
+_TOTAL = r"(?i)(?:(?:grand )?totals?|sum|合计|总计|总和)[:：]?"
 
 
 @dataclass(frozen=True)
@@ -44,8 +45,11 @@ class Table:
         return int(self.body.lines[row])
 
 
-def find_table(cells: Cells, header_lines: int | None = None) -> Table:
-    """Split `cells` into header and data. `header_lines` says where the data starts."""
+def find_table(cells: Cells, header_lines: int | None = None, totals: bool = True) -> Table:
+    """Split `cells` into header and data.
+
+    `header_lines` says where the data starts, and `totals` whether a last row of totals stays.
+    """
     cells = cells.without_blank_rows()
     if not (cells.kinds == NUMBER).any():
         raise ValueError(f"{cells.name} holds no numbers: it is empty or has only text.")
@@ -57,6 +61,8 @@ def find_table(cells: Cells, header_lines: int | None = None) -> Table:
     body = cells.part(slice(start, _end_of_data(cells, numeric)))
     if not len(body.lines):
         raise ValueError(f"{cells.name} holds no numbers below its {header_lines} header lines.")
+    if not totals and _ends_with_totals(body):
+        body = body.part(slice(-1))
     above = cells.part(slice(start))
     used = np.any(body.kinds, axis=0)
     names = _header_row(above, used)
@@ -87,21 +93,31 @@ def _first_data_row(cells: Cells, numeric: Mask) -> int:
     is_clean = (numbers > 0) & (texts == 0)
     is_full = is_clean & (filled >= usual)
     start = int(np.argmax(is_full if is_full.any() else numbers > 0))
-    while start and (not texts[start - 1] or numbers[start - 1]):
+    has_names = (texts > 0) & (numbers == 0) & (filled >= usual)
+    first_header = int(np.argmax(has_names)) if has_names.any() else len(kinds)
+    while start and not _is_heading(cells.part(slice(start - 1, start)), numeric):
         row = start - 1
-        if texts[row]:
-            has_header = ((numbers[:row] == 0) & (filled[:row] >= usual)).any()
-            if not has_header and (filled[row] < usual or texts[row] > numbers[row]):
+        if texts[row] and row < first_header:
+            if filled[row] < usual or texts[row] > numbers[row]:
                 return start
-            if not has_header:
-                raise ValueError(
-                    f"{cells.place(row, int(np.argmax(numeric & (cells.kinds[row] == TEXT))))} is "
-                    "text among numbers, so the row may be a header or data. Pass "
-                    f"header_lines={cells.lines[row]} or header_lines={cells.lines[row] - 1}."
-                )
+            column = int(np.argmax(numeric & (cells.kinds[row] == TEXT)))
+            raise ValueError(
+                f"{cells.place(row, column)} is text among numbers, so the row may be a header or "
+                f"data. Pass header_lines={cells.lines[row]} or {cells.lines[row] - 1}."
+            )
         start = row
     # With no header, a title over a column of labels has no text in the numeric columns.
     return start or int(np.argmax(np.any(kinds, axis=1)))
+
+
+def _is_heading(row: Cells, numeric: Mask) -> bool:
+    """Tell whether a row has names, units or a ruled line where the numbers would be."""
+    kinds, words = row.kinds[0, numeric], row.words[0, numeric]
+    # A name may read as a value, as in "true,predicted", but it is never a numeral.
+    if any(kind == NUMBER and word is None for kind, word in zip(kinds, words, strict=True)):
+        return False
+    is_ruled = len(words) > 1 and all(word and not word.strip("-") for word in words)
+    return is_ruled or bool((kinds == TEXT).any())
 
 
 def _end_of_data(cells: Cells, numeric: Mask) -> int:
@@ -138,21 +154,31 @@ def _check_row_lengths(body: Cells, names: Cells) -> None:
         )
 
 
+def _ends_with_totals(cells: Cells) -> bool:
+    """Tell whether the last row is called a total, and no other row has that label."""
+    return len(cells.lines) > 2 and any(
+        word and re.fullmatch(_TOTAL, word) and word not in cells.words[:-1, column]
+        for column, word in enumerate(cells.words[-1])
+    )
+
+
 def check_stray_text(cells: Cells) -> None:
     """Refuse a misspelt number in a column of numbers, and point out other text there."""
     is_text, is_number = cells.kinds == TEXT, cells.kinds == NUMBER
     if not is_text.any():
         return
+    if _ends_with_totals(cells):
+        notice(f"{cells.place(-1, 0)}: the last row holds totals, and is kept as in MATLAB.")
     strays = np.argwhere(is_text & (is_number.sum(axis=0) >= is_text.sum(axis=0))).tolist()
     for row, column in strays:
         if re.fullmatch(r"[-+]?[0-9]+[., ][0-9., ]*", cells.words[row, column]):
             raise ValueError(
-                f"{cells.place(row, column)}: {cells.words[row, column]!r} is not a number as the "
+                f"{cells.place(row, column)}: {cells.words[row, column][:40]!r} is not a number as the "
                 "rest of the file writes them. Correct it, or pass decimal=',' or delimiter=."
             )
     if strays:
         row, column = strays[0]
         notice(
-            f"{cells.place(row, column)}: {cells.words[row, column]!a} is not a number and is read "
+            f"{cells.place(row, column)}: {cells.words[row, column][:40]!a} is not a number and is read "
             f"as NaN (cells like it: {len(strays)})."
         )

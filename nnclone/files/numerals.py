@@ -2,11 +2,12 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Iterable
+from unicodedata import normalize
 
 import numpy as np
 
+from nnclone.arrays import Indices
 from nnclone.files.cells import EMPTY, MISSING, NUMBER, TEXT, Cells
 
 PADDING = " \t\r\0\xa0\u3000\u200b\ufeff"
@@ -29,7 +30,18 @@ def _numeral(decimal: str) -> str:
 
 
 NUMERAL = {decimal: _numeral(decimal) for decimal in ".,"}
-ANY_NUMERAL = "|".join(NUMERAL.values())
+_ANY_NUMERAL = "|".join(NUMERAL.values())
+
+
+def is_numeral(word: str) -> bool:
+    """Tell whether `word` is a number under either decimal separator."""
+    return bool(re.fullmatch(_ANY_NUMERAL, word.strip(PADDING)))
+
+
+def has_decimal_comma(word: str) -> bool:
+    """Tell whether `word` is a number only if its comma is the decimal separator."""
+    word = word.strip(PADDING)
+    return bool(re.fullmatch(NUMERAL[","], word)) and not re.fullmatch(NUMERAL["."], word)
 
 
 def choose_decimal(name: str, words: Iterable[str]) -> str:
@@ -67,31 +79,26 @@ def read_word(word: str, decimal: str) -> tuple[int, float, str | None]:
         return NUMBER, float(digits), None
     if plain.lower() in _NAMED:
         return NUMBER, _NAMED[plain.lower()], word
-    return MISSING if re.fullmatch(_MISSING, plain) else TEXT, math.nan, word.replace("\r", "\n")
+    # One label must not become two because macOS stores its accents apart.
+    spelling = normalize("NFC", word.replace("\r", "\n"))
+    return MISSING if re.fullmatch(_MISSING, plain) else TEXT, math.nan, spelling
 
 
-def fill_column(
-    cells: Cells, rows: slice | list[int], column: int, words: Sequence[str], decimal: str
-) -> None:
-    """Read `words` into some rows of a column."""
-    if not words:
-        return
-    numbers = _plain_numbers(words, decimal)
-    if numbers is not None:
-        cells.numbers[rows, column] = numbers
-        cells.kinds[rows, column] = np.where(np.isnan(numbers), EMPTY, NUMBER)
-        return
-    known = {word: read_word(word, decimal) for word in set(words)}
-    kinds, values, spellings = zip(*map(known.__getitem__, words), strict=True)
-    cells.kinds[rows, column] = kinds
-    cells.numbers[rows, column] = values
-    cells.words[rows, column] = np.array(spellings, object)
-
-
-def _plain_numbers(words: Sequence[str], decimal: str) -> list[float] | None:
-    """Convert bare digits and empty cells quickly. Return None if there is anything else."""
-    if not re.fullmatch(rf"[0-9eE+\- {decimal}]*", "".join(words)):
-        return None
-    with suppress(ValueError):
-        return [float(word.replace(",", ".") or "nan") for word in words]
-    return None
+def fill_column(cells: Cells, rows: Indices, column: int, words: list[str], decimal: str) -> None:
+    """Read `words` into some rows of a column. Only the odd ones take the slow way."""
+    digits = "0123456789eE+- " + decimal
+    odd = [n for n, word in enumerate(words) if word.strip(digits) or not word.strip("- ")]
+    plain = list(words) if decimal == "." else [word.replace(",", ".") for word in words]
+    for n in odd:
+        plain[n] = "nan"
+    try:
+        cells.numbers[rows, column] = list(map(float, plain))
+        cells.kinds[rows, column] = NUMBER
+    except ValueError:  # digits that are no number, such as 2024-01-31
+        odd = list(range(len(words)))
+    if odd:
+        known = {word: read_word(word, decimal) for word in {words[n] for n in odd}}
+        kinds, numbers, spellings = zip(*(known[words[n]] for n in odd), strict=True)
+        where = rows[odd], column
+        cells.kinds[where], cells.numbers[where] = kinds, numbers
+        cells.words[where] = np.array(spellings, object)

@@ -37,11 +37,14 @@ def read_table(
     delimiter: str | None = None,
     header_lines: int | None = None,
 ) -> Table:
-    """Return the data block of a workbook or a text file, with its header and labels."""
+    """Return the data block of a workbook or a text file, with its header and labels.
+
+    Unlike MATLAB's readers, it leaves out a last row that is labelled as the total.
+    """
     cells = read_cells(
         filename, sheet=sheet, encoding=encoding, decimal=decimal, delimiter=delimiter
     )
-    return find_table(cells, header_lines)
+    return find_table(cells, header_lines, totals=False)
 
 
 def _read_block(
@@ -52,16 +55,16 @@ def _read_block(
     cells = read_cells(filename, skip=skip, **options)
     if area is None:
         return find_table(cells, header_lines).body
+    # A range of whole columns, such as 'B:D', leaves out the header.
+    if not skip and area.bottom is None:
+        table = find_table(cells)
+        skip, area = table.line(0) - 1, area._replace(bottom=table.line(-1))
     if not cells.is_workbook:
         cells = cells.without_blank_rows()
     used = cells.part(columns=slice(span(np.any(cells.kinds, axis=0)).stop))
     block = area._replace(top=skip + 1).of(used)
     if not block.kinds.size:
         raise ValueError(f"{cells.name} has no cells in the range that was asked for.")
-    # A range that is open at the top, such as 'B:D', takes in the header.
-    if area.top == 1 and area.bottom is None and (block.kinds == NUMBER).any():
-        first = find_table(block, header_lines).line(0)
-        return Area(top=first).of(block)
     check_stray_text(block.part(np.any(block.kinds == NUMBER, axis=1)))
     return block
 
@@ -112,19 +115,15 @@ def xlsread(
         range = f"{range}:{range}"
     area = parse_area(range) if range else Area()
     header_lines = options.pop("header_lines", None)
-    cells = area.of(
-        read_cells(filename, sheet=None if sheet == "" else sheet, skip=area.top - 1, **options)
-    )
-    if not range:
-        cells = cells.trimmed(cells.kinds != EMPTY)
+    cells = read_cells(filename, sheet=None if sheet == "" else sheet, skip=area.top - 1, **options)
+    cells = area.of(cells if cells.is_workbook else cells.without_blank_rows())
+    # A workbook keeps MATLAB's rule alone, because scripts index its rows by position.
     if cells.is_workbook or range or not (cells.kinds == NUMBER).any():
         block = Area(top=(header_lines or 0) + 1).of(cells)
-        block = block if cells.is_workbook else block.without_blank_rows()
-        block = block.trimmed(block.kinds == NUMBER)
-        check_stray_text(block)
+        check_stray_text(block.trimmed(block.kinds == NUMBER))
     else:
         block = find_table(cells, header_lines).body
-        block = block.trimmed(block.kinds == NUMBER)
+    block = block.trimmed(block.kinds == NUMBER)
     num = np.ascontiguousarray(block.numbers)
     if nargout == 1:
         if not num.size:
@@ -132,7 +131,10 @@ def xlsread(
             raise ValueError(f"{cells.name} holds no numbers{where}. nargout=2 gives its text.")
         return num
     txt = _text_rows(cells.trimmed(cells.kinds == TEXT))
-    return (num, txt) if nargout == 2 else (num, txt, _with_text(cells.numbers.tolist(), cells))
+    if nargout == 2:
+        return num, txt
+    raw = cells if range else cells.trimmed(cells.kinds != EMPTY)
+    return num, txt, _with_text(raw.numbers.tolist(), raw)
 
 
 def _text_rows(cells: Cells) -> list[list[Any]]:
@@ -217,7 +219,7 @@ def load_text(filename: FileName, **options: Any) -> Array:
         row, column = np.argwhere(block.kinds == TEXT)[0]
         raise ValueError(
             f"{block.place(row, column)}: load reads only numbers, got "
-            f"{block.words[row, column]!a}. Use importdata for numbers with labels."
+            f"{block.words[row, column][:40]!a}. Use importdata for numbers with labels."
         )
     return np.ascontiguousarray(block.numbers)
 
@@ -256,7 +258,8 @@ def importdata(
     """
     pairs = ("delimiter", delimiter, "header_lines", header_lines)
     options = parse_options("importdata", pairs, options, ("sheet", *TEXT_OPTIONS))
-    table = read_table(filename, **options)
+    header_lines = options.pop("header_lines", None)
+    table = find_table(read_cells(filename, **options), header_lines)
     is_text = np.array([table.is_text(column) for column in range(table.numbers.shape[1])])
     data = np.ascontiguousarray(table.numbers[:, ~is_text])
     if not is_text.any() and not len(table.above.lines):

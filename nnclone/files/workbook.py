@@ -13,7 +13,7 @@ from nnclone.arrays import as_count
 from nnclone.errors import suggestion
 from nnclone.files.cells import NUMBER, TEXT, Cells, check_extent
 from nnclone.files.numerals import choose_decimal, fill_column
-from nnclone.files.workbook_checks import check_archive, sheet_extent
+from nnclone.files.workbook_checks import check_archive, check_xls, sheet_extent
 
 _XLSX, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 SIGNATURES = (_XLSX, _XLS)
@@ -25,18 +25,22 @@ def read_sheet(name: str, content: bytes, sheet: Any, decimal: str | None) -> Ce
     from python_calamine import CalamineWorkbook
 
     with _reading(name):
-        if content.startswith(_XLSX):
-            check_archive(name, content)
+        check = check_archive if content.startswith(_XLSX) else check_xls
+        check(name, content)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
     title = _sheet_title(name, book.sheet_names, sheet)
     with _reading(name):
+        size = len(content)
         if content.startswith(_XLSX):
-            check_extent(name, *sheet_extent(content, title))
+            height, width, size = sheet_extent(content, title)
+            check_extent(name, height, width, size)
         found = book.get_sheet_by_name(title, load_merged_cells=False)
+        # A damaged file may reach further than it declared.
         last_row, last_column = found.end or (0, 0)
-        if content.startswith(_XLS):
-            check_extent(name, last_row + 1, last_column + 1, len(content))
+        check_extent(name, last_row + 1, last_column + 1, size)
         rows = found.to_python(skip_empty_area=False, preserve_errors=True)
+    if len(book.sheet_names) > 1:
+        name += f" (sheet {title!r} of {len(book.sheet_names)})"
     return _cells(name, rows, decimal)
 
 
@@ -81,7 +85,7 @@ def _cells(name: str, rows: list[list[Any]], decimal: str | None) -> Cells:
     cells.kinds[is_number] = NUMBER
     decimal = decimal or choose_decimal(name, (w for part in words.values() for w in part.values()))
     for column, part in words.items():
-        fill_column(cells, list(part), column, list(part.values()), decimal)
+        fill_column(cells, np.array(list(part), np.intp), column, list(part.values()), decimal)
     if is_number.any():
         # Above true numbers, a first full row of text is a header, even one of years.
         header = int(np.count_nonzero(cells.kinds, axis=1).argmax())

@@ -2,8 +2,9 @@
 
 import io
 import re
+import struct
 
-from nnclone.files.cells import check_bytes, column_number
+from nnclone.files.cells import check_bytes, check_extent, column_number
 
 # Real sheets shrink about ten times, and twenty when all their cells are the same.
 _MAX_PACKING = 200
@@ -11,6 +12,15 @@ _SMALL_BYTES = 2**25
 _CHUNK_BYTES = 2**20
 # The address of a row or cell that has content. Formatted empty cells cost nothing.
 _ADDRESS = rb"""r=["']([A-Za-z]{0,9})([0-9]{1,12})["'][^<>]{0,200}+(?<!/)>"""
+# The Dimensions record of an xls sheet: first row, row count, first column, column count.
+_DIMENSIONS = rb"(?s)\x00\x02\x0e\x00..\x00\x00(..[\x00\x01]\x00).\x00(.[\x00\x01])\x00\x00"
+
+
+def check_xls(name: str, content: bytes) -> None:
+    """Check what every sheet declares, because opening an xls file loads them all."""
+    for rows, columns in re.findall(_DIMENSIONS, content):
+        height, width = struct.unpack("<IH", rows + columns)
+        check_extent(name, height, width, len(content))
 
 
 def check_archive(name: str, content: bytes) -> None:
