@@ -58,7 +58,7 @@ def choose_delimiter(
     if not rows:
         return best if best != SPACE else ","
     above = skipped[-1:] + sample[: sample.index(rows[0])]
-    if best in (",", SPACE) and "," in scores and _may_be_decimal_commas(rows):
+    if best in (",", SPACE) and "," in scores and _commas_may_be_in_numbers(rows):
         if decimal is not None:
             return SPACE if decimal == "," else ","
         if csv or (above and re.fullmatch(r"[^,]*,[^, ][^,]*", above[-1])):
@@ -66,7 +66,8 @@ def choose_delimiter(
         example = next(row for row in rows if "," in row)
         raise ValueError(
             f"{name} has lines such as {example!r}, which read two ways. Pass decimal=',' "
-            "if the comma is a decimal separator, or delimiter=',' if it separates columns."
+            "if the comma is a decimal separator, delimiter=',' if it separates columns, "
+            "or delimiter=' ' and decimal='.' if it separates thousands."
         )
     if not any(best in row for row in rows):
         # One column of numbers: marks in its title separate nothing.
@@ -93,9 +94,12 @@ def _digits(line: str, delimiter: str) -> int:
     return sum(map(str.isdigit, "".join(filter(is_numeral, cells))))
 
 
-def _may_be_decimal_commas(rows: list[str]) -> bool:
-    """Tell whether no row has more than one comma, and each could be a decimal separator."""
+def _commas_may_be_in_numbers(rows: list[str]) -> bool:
+    """Tell whether the rows make as much sense if their commas separate no columns."""
     with_comma = [row for row in rows if "," in row]
+    # One column of 999.5 and 1,234.5, unless every row is a fair pair such as 1,234.5.
+    if with_comma and all(map(is_numeral, rows)):
+        return not all("." in row and "," in row for row in rows)
     decimal = r"(?<!\S)[-+]?(?:[0-9]+|[1-9][0-9]{0,2}(?:\.[0-9]{3}){2,}),[0-9]+(?:[eE]\S+|%)?(?!\S)"
     return bool(with_comma) and all(
         row.count(",") == 1 and re.search(decimal, row) for row in with_comma

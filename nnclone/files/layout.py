@@ -173,12 +173,12 @@ def check_stray_text(cells: Cells) -> None:
     for row, column in strays:
         if re.fullmatch(r"[-+]?[0-9]+[., ][0-9., ]*", cells.words[row, column]):
             raise ValueError(
-                f"{cells.place(row, column)}: {cells.words[row, column][:40]!r} is not a number as the "
-                "rest of the file writes them. Correct it, or pass decimal=',' or delimiter=."
+                f"{cells.place(row, column)}: {cells.words[row, column][:40]!r} is not a number "
+                "as the rest of the file writes them. Correct it, or pass decimal= or delimiter=."
             )
     if strays:
         row, column = strays[0]
         notice(
-            f"{cells.place(row, column)}: {cells.words[row, column][:40]!a} is not a number and is read "
-            f"as NaN (cells like it: {len(strays)})."
+            f"{cells.place(row, column)}: {cells.words[row, column][:40]!a} is not a number and "
+            f"is read as NaN (cells like it: {len(strays)})."
         )

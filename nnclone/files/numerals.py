@@ -10,7 +10,7 @@ import numpy as np
 from nnclone.arrays import Indices
 from nnclone.files.cells import EMPTY, MISSING, NUMBER, TEXT, Cells
 
-PADDING = " \t\r\0\xa0\u3000\u200b\ufeff"
+PADDING = " \t\r\f\0\xa0\u3000\u200b\ufeff"
 SHEET_ERROR = r"#(?:N/A|[A-Z/0]+[!?]|#+)"
 _MISSING = rf"(?i)[+-]?nan|n/?a|n\.a\.|null|none|missing|\?|-+|[–—./]|{SHEET_ERROR}"
 _NAMED = {"true": 1.0, "false": 0.0} | {
