@@ -9,6 +9,7 @@ import xlwt
 from numpy import nan
 from numpy.testing import assert_array_equal, assert_equal
 
+from nnclone.errors import NnWarning
 from nnclone.files.tables import importdata, read_table, readmatrix, xlsread
 
 # The table starts at B2, so ranges shift if empty rows and columns are skipped.
@@ -121,3 +122,9 @@ def test_a_cut_file_is_named(book):
     book.write_bytes(book.read_bytes()[:1500])
     with pytest.raises(ValueError, match=r"数据.*damaged"):
         xlsread(book)
+
+
+def test_a_row_of_totals_is_pointed_out(tmp_path):
+    path = save_workbook(tmp_path / "sums.xlsx", {"s": [["a", 1], ["b", 2], ["合计", 3]]})
+    with pytest.warns(NnWarning, match="row 3.*totals"):
+        assert xlsread(path).tolist() == [[1], [2], [3]]

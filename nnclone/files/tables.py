@@ -120,7 +120,7 @@ def xlsread(
     # A workbook keeps MATLAB's rule alone, because scripts index its rows by position.
     if cells.is_workbook or range or not (cells.kinds == NUMBER).any():
         block = Area(top=(header_lines or 0) + 1).of(cells)
-        check_stray_text(block.trimmed(block.kinds == NUMBER))
+        check_stray_text(block.part(span(np.any(block.kinds == NUMBER, axis=1))))
     else:
         block = find_table(cells, header_lines).body
     block = block.trimmed(block.kinds == NUMBER)
