@@ -24,7 +24,7 @@ def as_array(data: Data, name: str) -> Array:
     if isinstance(data, set | frozenset):
         raise TypeError(f"{name} is a Python set, which has no order. Write it as a list: [...].")
     if isinstance(data, np.ma.MaskedArray):
-        data = data.astype(float).filled(np.nan)
+        data = np.ma.filled(data.astype(float), np.nan)
     elif hasattr(type(data), "toarray"):
         data = data.toarray()
     try:

@@ -1,0 +1,104 @@
+"""The forward and backward pass over one block of samples, in buffers that are made once.
+
+Every source carries a row of ones on top, which folds the bias into the matrix product.
+"""
+
+import numpy as np
+
+from nnclone.arrays import Array
+from nnclone.engine.topology import Topology
+
+# Numbers that a pass may touch per block and still stay in a core's own cache.
+_CACHE_NUMBERS = 80_000
+_FEWEST_SAMPLES = 256  # below this, reading the weights costs more than using them
+
+
+def block_width(topology: Topology) -> int:
+    """Return how many samples make a cache-sized block."""
+    return max(_CACHE_NUMBERS // (topology.inputs + 3 * sum(topology.sizes[1:])), _FEWEST_SAMPLES)
+
+
+def even_slices(total: int, count: int) -> list[slice]:
+    """Cut `total` items into `count` runs whose lengths differ by at most 1."""
+    return [slice(total * i // count, total * (i + 1) // count) for i in range(count)]
+
+
+def padded(rows: int, width: int) -> Array:
+    """Return a buffer for a source of this many rows, below its row of ones."""
+    buffer = np.empty((rows + 1, width))
+    buffer[0] = 1.0
+    return buffer
+
+
+class Forward:
+    """Runs `width` samples through the layers, and keeps what the backward pass needs."""
+
+    def __init__(self, topology: Topology, width: int) -> None:
+        self.topology, self.width = topology, width
+        # The input's place is filled by each run.
+        self.sources = [np.empty(0), *(padded(layer.size, width) for layer in topology.layers)]
+        self.outputs = [source[1:] for source in self.sources[1:]]
+        self.net_inputs = [
+            np.empty_like(a) if layer.transfer.needs_net_input else a
+            for layer, a in zip(topology.layers, self.outputs, strict=True)
+        ]
+        self.inputs = self.sources[:-1]  # per layer, what its matrix multiplies
+        self._gathered = {
+            index: np.empty((topology.shapes[index][0], width))
+            for index, layer in enumerate(topology.layers)
+            if len(layer.sources) > 1 or not layer.has_bias
+        }
+
+    def run(self, matrices: list[Array], x: Array) -> Array:
+        """Return the last layer's output for the padded input `x`. The next run overwrites it."""
+        self.sources[0] = x
+        for index, layer in enumerate(self.topology.layers):
+            if index in self._gathered:
+                first, *others = (self.sources[source] for source in layer.sources)
+                parts = [first if layer.has_bias else first[1:], *(other[1:] for other in others)]
+                self.inputs[index] = np.concatenate(parts, out=self._gathered[index])
+            else:
+                self.inputs[index] = self.sources[layer.sources[0]]
+            net_input = matrices[index].T.dot(self.inputs[index], self.net_inputs[index])
+            layer.transfer.forward(net_input, self.outputs[index])
+        return self.outputs[-1]
+
+
+class Backward:
+    """Carries `depth` derivatives per sample from the output back to each layer's net input.
+
+    ``deltas[l]`` is (neurons, depth, samples). The gradient needs a depth of 1, and the
+    Gauss-Newton system one per output.
+    """
+
+    def __init__(self, forward: Forward, matrices: list[Array], depth: int) -> None:
+        topology, width = forward.topology, forward.width
+        self.deltas = [np.empty((layer.size, depth, width)) for layer in topology.layers]
+        self.flat = [delta.reshape(len(delta), depth * width) for delta in self.deltas]
+        spare = np.empty((max(topology.sizes[1:]), 1, width))
+        self._steps = []
+        for index, layer in reversed(list(enumerate(topology.layers))):
+            feeds = [
+                (matrix[rows[index + 1]], flat)
+                for matrix, rows, flat in zip(matrices, topology.rows, self.flat, strict=True)
+                if index + 1 in rows
+            ]
+            n, a = forward.net_inputs[index][:, None], forward.outputs[index][:, None]
+            arguments = (n, a, self.deltas[index], spare[: layer.size])
+            self._steps.append((self.flat[index], feeds, layer.transfer.backward, arguments))
+
+    def run(self) -> None:
+        """Fill `deltas`, whose last must hold the derivatives by the last layer's output."""
+        for flat, feeds, through_transfer, arguments in self._steps:
+            if feeds:
+                feeds[0][0].dot(feeds[0][1], flat)
+                for matrix, later in feeds[1:]:
+                    flat += matrix.dot(later)
+            through_transfer(*arguments)
+
+    def slopes(self, layer: int) -> Array:
+        """Return da/dn of an element-wise layer, in place of its delta."""
+        flat, _, through_transfer, arguments = self._steps[-1 - layer]
+        flat.fill(1.0)
+        through_transfer(*arguments)
+        return self.deltas[layer]

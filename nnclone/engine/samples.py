@@ -1,0 +1,137 @@
+"""A set of samples in cache-sized blocks, with its summed loss and that loss's gradient."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from nnclone.arrays import Array
+from nnclone.engine.losses import Block, Loss
+from nnclone.engine.passes import Backward, Forward
+from nnclone.engine.threads import Team, into_parts
+from nnclone.engine.topology import Topology
+
+_NEURON_COST = 60  # the element-wise work on one neuron and sample, in multiply-adds
+
+
+class Model:
+    """A topology with the weights now under evaluation, which all sets and threads share."""
+
+    def __init__(self, topology: Topology, loss: Loss) -> None:
+        self.topology, self.loss = topology, loss
+        self.team = Team()
+        self._buffer = np.empty(topology.weight_count)
+        self.matrices = topology.matrices(self._buffer)
+        self.weights: Array | None = None
+        self._workspaces: dict[tuple[int, int], Workspace] = {}
+
+    def workspace(self, thread: int, block: Block) -> "Workspace":
+        key = (thread, block.x.shape[1])
+        if key not in self._workspaces:
+            self._workspaces[key] = Workspace(self, key[1])
+        return self._workspaces[key]
+
+    def load(self, weights: Array) -> None:
+        """Take these weights. They are known by identity, so nobody may change them afterwards."""
+        if weights is not self.weights:
+            self._buffer[:] = self.weights = weights
+
+
+def forward_cost(topology: Topology, samples: int) -> float:
+    """Estimate a forward pass, in multiply-adds."""
+    return samples * (topology.weight_count + _NEURON_COST * sum(topology.sizes[1:]))
+
+
+class Workspace:
+    """One thread's buffers for blocks of one width."""
+
+    def __init__(self, model: Model, width: int) -> None:
+        self.model = model
+        self.forward = Forward(model.topology, width)
+        self._block: Block | None = None
+        self._weights: Array | None = None
+
+    @cached_property
+    def backward(self) -> Backward:
+        return Backward(self.forward, self.model.matrices, depth=1)
+
+    @cached_property
+    def _per_output(self) -> Backward:
+        outputs = len(self.model.loss.scale)
+        return Backward(self.forward, self.model.matrices, depth=outputs)
+
+    @cached_property
+    def _gradient(self) -> tuple[Array, list[Array]]:
+        flat = np.empty(self.model.topology.weight_count)
+        return flat, self.model.topology.matrices(flat)
+
+    @cached_property
+    def _spare(self) -> Array:
+        return np.empty_like(self.forward.outputs[-1])
+
+    def output(self, block: Block) -> Array:
+        """Run the block forward, unless that was the last thing done here."""
+        if block is not self._block or self.model.weights is not self._weights:
+            self._block, self._weights = block, self.model.weights
+            return self.forward.run(self.model.matrices, block.x)
+        return self.forward.outputs[-1]
+
+    def loss(self, block: Block) -> float:
+        return self.model.loss.total(block, self.output(block), self._spare, False)
+
+    def loss_and_gradient(self, block: Block) -> tuple[float, Array]:
+        """Return the block's loss, and its gradient in a buffer that the next call overwrites."""
+        backward = self.backward
+        total = self.model.loss.total(block, self.output(block), backward.flat[-1], True)
+        backward.run()
+        gradient, matrices = self._gradient
+        for inputs, delta, matrix in zip(self.forward.inputs, backward.flat, matrices, strict=True):
+            inputs.dot(delta.T, matrix)
+        return total, gradient
+
+    def sensitivities(self, block: Block, residual_slopes: Array) -> list[Array]:
+        """Return d residual / d net input for each layer, as (neurons, outputs, samples)."""
+        self.output(block)
+        self._per_output.deltas[-1][...] = residual_slopes
+        self._per_output.run()
+        return self._per_output.deltas
+
+
+class Samples:
+    """Blocks that hold `count` known targets in all."""
+
+    def __init__(self, model: Model, blocks: list[Block], count: int) -> None:
+        self.model, self.blocks, self.count = model, blocks, count
+        self.parts = into_parts(blocks)
+        self.size = sum(block.x.shape[1] for block in blocks)
+        self._cost = forward_cost(model.topology, self.size)
+
+    def loss(self, weights: Array) -> float:
+        self.model.load(weights)
+        if len(self.blocks) == 1:
+            return self.model.workspace(0, self.blocks[0]).loss(self.blocks[0])
+        return sum(self.model.team.map(self._loss, self.parts, self._cost))
+
+    def _loss(self, thread: int, blocks: Sequence[Block]) -> float:
+        return sum(self.model.workspace(thread, block).loss(block) for block in blocks)
+
+    def loss_and_gradient(self, weights: Array) -> tuple[float, Array]:
+        """Return the loss, and its gradient over the loss's `slope_factor`, until the next call."""
+        self.model.load(weights)
+        if len(self.blocks) == 1:
+            return self.model.workspace(0, self.blocks[0]).loss_and_gradient(self.blocks[0])
+        (total, gradient), *others = self.model.team.map(self._both, self.parts, 2 * self._cost)
+        for other_total, other_gradient in others:
+            total += other_total
+            gradient += other_gradient
+        return total, gradient
+
+    def _both(self, thread: int, blocks: Sequence[Block]) -> tuple[float, Array]:
+        total, gradient = 0.0, np.zeros(self.model.topology.weight_count)
+        for block in blocks:
+            block_total, block_gradient = self.model.workspace(thread, block).loss_and_gradient(
+                block
+            )
+            total += block_total
+            gradient += block_gradient
+        return total, gradient

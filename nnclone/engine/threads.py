@@ -1,0 +1,110 @@
+"""Several cores for large problems, with results that do not depend on how many there are.
+
+BLAS threads leave the element-wise work on one core, and NumPy's and SciPy's pools fight. So BLAS
+is held to one thread while we work, and as many threads of our own share out the samples.
+"""
+
+import sys
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from typing import Any, Self, TypeVar
+
+import numpy as np
+
+Part = TypeVar("Part")
+Result = TypeVar("Result")
+
+MOST_THREADS = 4  # more would only queue for Python's interpreter lock
+_WORTH_A_THREAD = 8e6  # multiply-adds; less is done before a sleeping thread has woken
+
+_lock = threading.Lock()
+_teams_at_work = 0
+_users_setting: dict[Any, int] = {}
+
+
+@cache
+def _blas_libraries(scipy_is_loaded: bool) -> list[Any]:
+    from threadpoolctl import ThreadpoolController
+
+    return list(ThreadpoolController().select(user_api="blas").lib_controllers)
+
+
+def _set_blas_threads(limited: bool) -> None:
+    for library, threads in _users_setting.items():
+        if threads > 1:
+            library.set_num_threads(1 if limited else threads)
+
+
+@contextmanager
+def blas_threads_restored() -> Iterator[None]:
+    """Give BLAS its threads back, for one large factorisation."""
+    _set_blas_threads(limited=False)
+    try:
+        yield
+    finally:
+        _set_blas_threads(limited=True)
+
+
+class Team:
+    """The threads of one run. It has as many as the user allows BLAS; outside `with`, one."""
+
+    def __init__(self) -> None:
+        self.size = 1
+        self._pool: Any = None
+
+    def __enter__(self) -> Self:
+        global _teams_at_work
+        libraries = _blas_libraries("scipy.linalg" in sys.modules)
+        with _lock:
+            if not _teams_at_work:
+                _users_setting.clear()
+                _users_setting.update({lib: lib.get_num_threads() or 1 for lib in libraries})
+                _set_blas_threads(limited=True)
+            _teams_at_work += 1
+            self.size = min([MOST_THREADS, *_users_setting.values()])
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        global _teams_at_work
+        try:
+            if self._pool:
+                self._pool.shutdown()
+        finally:
+            self.size, self._pool = 1, None
+            with _lock:
+                _teams_at_work -= 1
+                if not _teams_at_work:
+                    _set_blas_threads(limited=False)
+
+    def map(
+        self, job: Callable[[int, Part], Result], parts: Sequence[Part], cost: float
+    ) -> list[Result]:
+        """Return ``job(thread, part)`` for each part, in order. `cost` is in multiply-adds."""
+        threads = min(self.size, len(parts))
+        if threads == 1 or cost < _WORTH_A_THREAD:
+            return [job(0, part) for part in parts]
+        if self._pool is None:
+            from concurrent.futures import ThreadPoolExecutor
+
+            self._pool = ThreadPoolExecutor(self.size - 1, "nnclone", np.seterr, ("ignore",))
+
+        def share(thread: int) -> list[Result]:
+            return [job(thread, part) for part in parts[thread::threads]]
+
+        others = [self._pool.submit(share, thread) for thread in range(1, threads)]
+        shares = [share(0), *(other.result() for other in others)]
+        return [shares[i % threads][i // threads] for i in range(len(parts))]
+
+
+def into_parts(blocks: Sequence[Part]) -> list[Sequence[Part]]:
+    """Group blocks for the threads. Sums follow these groups, whatever the number of threads."""
+    count = min(len(blocks), MOST_THREADS)
+    return [blocks[i::count] for i in range(count)]
+
+
+def block_count(samples: int, width: int) -> int:
+    """Return how many blocks of about `width` samples to make, so that threads get equal shares."""
+    count = max(round(samples / width), 1)
+    return count if count <= 2 else -(-count // MOST_THREADS) * MOST_THREADS

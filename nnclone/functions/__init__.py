@@ -1,0 +1,1 @@
+"""Transfer, processing, performance and division functions."""

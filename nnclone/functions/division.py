@@ -1,0 +1,121 @@
+"""Division functions: which samples train, validate and test. Positions start at 0."""
+
+import math
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from nnclone.arrays import Indices, as_array
+from nnclone.errors import notice
+from nnclone.parameters import Parameters, Registry, Rule, field, number
+from nnclone.stream import randperm
+
+Split = tuple[Indices, Indices, Indices]
+_LISTS = ("trainInd", "valInd", "testInd")
+
+
+def _as_positions(value: Any) -> Indices:
+    values = as_array(value, "positions").ravel()
+    if np.asarray(value).dtype == bool:
+        values = np.flatnonzero(values).astype(np.float64)
+    if not np.all((values >= 0) & (values < 2**53) & (values == np.floor(values))):
+        raise ValueError("not positions")
+    positions = values.astype(np.intp)
+    positions.flags.writeable = False  # copies of a network share it
+    return positions
+
+
+_POSITIONS = Rule("a list of sample positions: whole numbers from 0", _as_positions)
+_RATIO = number("a finite number from 0", lambda v: 0 <= v < math.inf)
+
+
+class DivideParameters(Parameters, label="divideParam"):
+    """The family of all division functions' parameters."""
+
+
+class _RatioParameters(DivideParameters):
+    trainRatio = field(0.7, _RATIO, "the share of samples that train")
+    valRatio = field(0.15, _RATIO, "the share that validate, to stop training")
+    testRatio = field(0.15, _RATIO, "the share that are only measured")
+
+
+class _ListParameters(DivideParameters):
+    trainInd = field(_as_positions([]), _POSITIONS, "the samples that train")
+    valInd = field(_as_positions([]), _POSITIONS, "the samples that validate")
+    testInd = field(_as_positions([]), _POSITIONS, "the samples that are only measured")
+
+
+class Division(NamedTuple):
+    name: str
+    parameters: type[DivideParameters]
+    split: Callable[[int, Any], Split]
+
+
+def _sizes(samples: int, p: _RatioParameters) -> tuple[int, int, int]:
+    total = p.trainRatio + p.valRatio + p.testRatio
+    if not total:
+        raise ValueError("trainRatio, valRatio and testRatio are all 0: raise trainRatio.")
+    validation = math.floor(samples * (p.valRatio / total) + 0.5)  # MATLAB rounds halves up
+    test = min(math.floor(samples * (p.testRatio / total) + 0.5), samples - validation)
+    return samples - validation - test, validation, test
+
+
+def _cut(order: Indices, sizes: tuple[int, int, int]) -> Split:
+    first, second = sizes[0], sizes[0] + sizes[1]
+    return np.sort(order[:first]), np.sort(order[first:second]), np.sort(order[second:])
+
+
+def _at_random(samples: int, p: _RatioParameters) -> Split:
+    sizes = _sizes(samples, p)
+    return _cut(randperm(samples), sizes)
+
+
+def _in_blocks(samples: int, p: _RatioParameters) -> Split:
+    return _cut(np.arange(samples), _sizes(samples, p))
+
+
+def _interleaved(samples: int, p: _RatioParameters) -> Split:
+    sizes = _sizes(samples, p)
+    evenly_spread = np.concatenate([(np.arange(size) + 0.5) / max(size, 1) for size in sizes])
+    return _cut(evenly_spread.argsort(kind="stable").argsort(), sizes)
+
+
+def _by_lists(samples: int, p: _ListParameters) -> Split:
+    listed = np.concatenate([p[name] for name in _LISTS])
+    for name in _LISTS:
+        if len(p[name]) and (last := p[name].max()) >= samples:
+            why = "The lists look 1-based: subtract 1." if last == samples else "Shorten the list."
+            raise ValueError(
+                f"{name} reaches {last}, but {samples} samples have positions 0 to {samples - 1}. "
+                + why
+            )
+    uses = np.bincount(listed, minlength=samples)
+    if uses.max(initial=0) > 1:
+        sample = uses.argmax()
+        owners = " and ".join(name for name in _LISTS if sample in p[name])
+        raise ValueError(
+            f"Index lists must not overlap or repeat, but sample {sample} is listed "
+            f"{uses[sample]} times, in {owners}. Give each sample to one set, once."
+        )
+    if len(listed) and listed.min() == 1:
+        notice(
+            "The index lists start at 1 and leave out sample 0. If they are 1-based, subtract 1."
+        )
+    return p.trainInd.copy(), p.valInd.copy(), p.testInd.copy()
+
+
+def _all_train(samples: int, p: DivideParameters) -> Split:
+    return np.arange(samples), np.arange(0), np.arange(0)
+
+
+DIVISIONS = Registry[Division]("division function")
+DIVISIONS.entries[""] = Division("", DivideParameters, _all_train)
+for _division in (
+    Division("dividerand", _RatioParameters, _at_random),
+    Division("divideblock", _RatioParameters, _in_blocks),
+    Division("divideint", _RatioParameters, _interleaved),
+    Division("divideind", _ListParameters, _by_lists),
+    Division("dividetrain", DivideParameters, _all_train),
+):
+    DIVISIONS.add(_division.name, _division)

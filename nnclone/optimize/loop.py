@@ -1,0 +1,93 @@
+"""The one epoch loop. It owns the stop rules, validation, the best weights and the history."""
+
+import math
+from collections.abc import Callable, Sequence
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+
+from nnclone.optimize.trainer import Stop, Trainer
+
+_COMMON_STATES = ("epoch", "time", "perf", "vperf", "tperf", "gradient", "val_fail")
+
+
+class Run:
+    """One training run. Observers read it after each epoch, and may set `stop`."""
+
+    def __init__(self, trainer: Trainer) -> None:
+        self.trainer = trainer
+        self.states = _COMMON_STATES + trainer.states
+        self.stop: Stop | None = None
+        self.epoch = -1  # the last one recorded
+        self.seconds = 0.0
+        # One assignment, so that Ctrl-C can never part the weights from their epoch.
+        self.best = (0, trainer.weights)
+        self._history = np.empty((64, len(self.states)))
+
+    def latest(self, state: str) -> float:
+        return float(self._history[self.epoch, self.states.index(state)])
+
+    def results(self) -> dict[str, Any]:
+        """Return the fields of ``tr`` that the run has made so far. The series are views."""
+        best_epoch = self.best[0]
+        last = max(self.epoch, best_epoch)
+        series = dict(zip(self.states, self._history[: last + 1].T, strict=True))
+        return {
+            "stop": str(self.stop or ""),
+            "num_epochs": last,
+            "best_epoch": best_epoch,
+            "goal": self.trainer.parameters.goal,
+            "states": list(self.states),
+            **series,
+            **{f"best_{s}": float(series[s][best_epoch]) for s in ("perf", "vperf", "tperf")},
+        }
+
+    def finish(self, observers: Sequence[Callable[["Run"], object]]) -> None:
+        """Evaluate, record, test for a stop and step, from epoch 0 until a stop."""
+        trainer, objective, p = self.trainer, self.trainer.objective, self.trainer.parameters
+        started, lowest, failures, unit = perf_counter(), math.inf, 0, objective.unit
+        while True:
+            epoch = self.epoch + 1
+            perf, slope = trainer.perf * unit, math.sqrt(trainer.gradient.dot(trainer.gradient))
+            finite = math.isfinite(perf + slope)
+            if epoch and not finite:
+                self.stop = Stop.DIVERGED
+                return
+            vperf, tperf = objective.held_out(trainer.weights)
+            score = vperf if objective.validates else perf
+            if score < lowest:
+                failures = 0
+            elif objective.validates and score != lowest:
+                failures += 1
+
+            if epoch == len(self._history):
+                self._history = np.concatenate([self._history, self._history])
+            self.seconds = perf_counter() - started
+            row = [epoch, self.seconds, perf, vperf * unit, tperf * unit, slope * unit, failures]
+            for state in trainer.states:
+                row.append(getattr(trainer, state))
+            self._history[epoch] = row
+            if score < lowest:
+                lowest, self.best = score, (epoch, trainer.weights)
+            self.epoch = epoch
+
+            self.stop = self._stop_reason(p, perf, slope, failures) if finite else Stop.DIVERGED
+            for observer in observers:
+                observer(self)
+            if self.stop:
+                return
+            trainer.step()
+
+    def _stop_reason(self, p: Any, perf: float, slope: float, failures: int) -> Stop | None:
+        if perf <= p.goal:
+            return Stop.GOAL
+        if self.epoch >= p.epochs:
+            return Stop.EPOCHS
+        if self.seconds >= p.time:
+            return Stop.TIME
+        if slope <= p.min_grad:
+            return Stop.GRADIENT
+        if own_reason := self.trainer.stop_reason():
+            return own_reason
+        return Stop.VALIDATION if 0 < p.max_fail <= failures else None

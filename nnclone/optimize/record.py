@@ -1,0 +1,50 @@
+"""The training record."""
+
+from typing import Any
+
+import numpy as np
+
+from nnclone.arrays import Array, Indices
+from nnclone.structs import CaselessStruct
+
+
+class TrainingRecord(CaselessStruct):
+    """What `train` did, with MATLAB's fields. Names ignore letter case.
+
+    Attributes
+    ----------
+    epoch, time, perf, vperf, tperf, gradient, val_fail : ndarray, shape (num_epochs + 1,)
+        ``tr.perf[k]`` is epoch k. `states` lists these and the trainer's own, such as `mu`.
+    num_epochs, best_epoch : int
+    best_perf, best_vperf, best_tperf : float
+        Read at `best_epoch`, whose weights the network has. NaN for an empty set.
+    stop : str
+    trainInd, valInd, testInd : ndarray of int
+        Sample positions, from 0.
+    trainMask, valMask, testMask : list of one array in the shape of the targets
+        1 for that set's samples and NaN for the others.
+    trainFcn, trainParam, performFcn, performParam, divideFcn, divideMode, divideParam, goal
+        The network's settings.
+
+    Examples
+    --------
+    >>> x, t = bodyfat_dataset()
+    >>> [net, tr] = train(feedforwardnet(10), x, t)
+    >>> tr.stop, tr.best_epoch
+    ('Validation stop.', 9)
+    """
+
+
+class MaskCell(list[Array]):
+    """MATLAB's 1x1 cell. Its only entry is both the list's ``[0]`` and MATLAB's ``[1]``."""
+
+    def __getitem__(self, index: Any) -> Any:
+        return super().__getitem__(0 if index in (1, (1, 1)) else index)
+
+
+def mask(indices: Indices, shape: tuple[int, ...]) -> MaskCell:
+    """Return the cell that marks these samples in targets of this shape."""
+    values = np.empty(shape)
+    values.fill(np.nan)
+    values[..., indices] = 1.0
+    return MaskCell([values])

@@ -1,0 +1,52 @@
+"""The registry of trainers."""
+
+from nnclone.optimize.trainer import Trainer
+from nnclone.optimize.trainers.bayesian import BayesianRegularization
+from nnclone.optimize.trainers.descent import (
+    AdaptiveDescent,
+    AdaptiveMomentum,
+    Descent,
+    Momentum,
+)
+from nnclone.optimize.trainers.levenberg import LevenbergMarquardt
+from nnclone.optimize.trainers.resilient import Resilient
+from nnclone.optimize.trainers.scaled_conjugate import ScaledConjugateGradient
+from nnclone.parameters import Registry
+
+TRAINERS = Registry[type[Trainer]]("trainer")
+for _trainer in (
+    LevenbergMarquardt,
+    BayesianRegularization,
+    Resilient,
+    ScaledConjugateGradient,
+    Descent,
+    Momentum,
+    AdaptiveDescent,
+    AdaptiveMomentum,
+):
+    TRAINERS.add(_trainer.name, _trainer)
+BUILT_IN_TRAINERS = tuple(TRAINERS.entries)
+
+
+def register_trainer(trainer: type[Trainer]) -> None:
+    """Add your own trainer, so that ``net.trainFcn`` accepts its `name`.
+
+    Parameters
+    ----------
+    trainer : subclass of `Trainer`
+
+    Examples
+    --------
+    >>> class Steepest(Trainer):
+    ...     name = 'trainsteep'
+    ...     def step(self):
+    ...         self.move_to(self.weights - 0.1 * self.gradient)
+    >>> register_trainer(Steepest)
+    """
+    if not (
+        isinstance(trainer, type) and issubclass(trainer, Trainer) and hasattr(trainer, "name")
+    ):
+        raise TypeError(f"Expected a subclass of Trainer with a name, got {trainer!r}.")
+    if trainer.name.lower() in BUILT_IN_TRAINERS:
+        raise ValueError(f"{trainer.name!r} is a built-in trainer. Give yours another name.")
+    TRAINERS.add(trainer.name, trainer)

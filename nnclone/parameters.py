@@ -1,0 +1,200 @@
+"""Parameter structs, whose class gives their defaults, checks, display and reference page."""
+
+import math
+from collections.abc import Callable, Mapping
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
+
+from nnclone.arrays import as_array
+from nnclone.errors import suggestion
+from nnclone.structs import Struct
+
+T = TypeVar("T")
+
+
+class Rule(NamedTuple):
+    """The legal values of a parameter. `convert` raises ValueError or TypeError on others."""
+
+    legal: str
+    convert: Callable[[Any], Any]
+
+
+class Field(NamedTuple):
+    default: Any
+    rule: Rule
+    meaning: str
+
+
+def field(default: Any, rule: Rule, meaning: str) -> Any:
+    """Declare a parameter in the body of a `Parameters` class."""
+    return Field(default, rule, meaning)
+
+
+def number(legal: str, test: Callable[[float], bool], whole: bool = False) -> Rule:
+    """Make the rule for one number that passes `test`."""
+
+    def convert(value: Any) -> float:
+        scalar = float(value if type(value) in (int, float) else as_array(value, "").item())
+        if not test(scalar) or (whole and math.isfinite(scalar) and not scalar.is_integer()):
+            raise ValueError(legal)
+        return int(scalar) if whole and math.isfinite(scalar) else scalar
+
+    return Rule(legal, convert)
+
+
+def choice(*options: str) -> Rule:
+    """Make the rule for one of a few names, or for the function of that name."""
+
+    def convert(value: Any) -> str:
+        return options[options.index(name_of(value).lower())]
+
+    return Rule("one of " + ", ".join(map(repr, options)), convert)
+
+
+FINITE = number("a finite number", math.isfinite)
+POSITIVE = number("a number above 0", lambda v: 0 < v < math.inf)
+NON_NEGATIVE = number("0 or more", lambda v: v >= 0)
+BOUND = number("a number above 0, or inf", lambda v: v > 0)
+FRACTION = number("from 0 to 1", lambda v: 0 <= v <= 1)
+SHRINK = number("between 0 and 1", lambda v: 0 < v < 1)
+AT_LEAST_ONE = number("1 or more", lambda v: 1 <= v < math.inf)
+COUNT = number("a whole number from 0, or inf", lambda v: v >= 0, whole=True)
+_BIT = number("True or False", lambda v: v in (0, 1))
+FLAG = Rule(_BIT.legal, lambda value: bool(_BIT.convert(value)))
+
+
+class Parameters(Struct):
+    """A struct of checked values. Field names ignore letter case.
+
+    A class that gives a `label` starts a family, such as ``trainParam``. A field of any class in
+    the family may be set on all of them, as scripts do; `unused` then lists it.
+    """
+
+    _label: ClassVar[str] = "parameters"
+    _fields: ClassVar[dict[str, Field]] = {}
+    _defaults: ClassVar[dict[str, Any]] = {}
+    _family: ClassVar[dict[str, Field]] = {}
+    _spellings: ClassVar[dict[str, str]] = {}
+
+    def __init_subclass__(cls, label: str = "", aliases: Mapping[str, str] | None = None) -> None:
+        if label:
+            cls._label, cls._family, cls._spellings = label, {}, {}
+        cls._fields = dict(cls._fields)
+        for attribute, declared in list(vars(cls).items()):
+            if isinstance(declared, Field):
+                delattr(cls, attribute)
+                name = attribute.removesuffix("_")
+                cls._fields[name] = declared
+                cls._family.setdefault(name, declared)
+                cls._spellings.update({attribute.lower(): name, name.lower(): name})
+        cls._spellings.update(aliases or {})
+        cls._defaults = {name: declared.default for name, declared in cls._fields.items()}
+
+    def __init__(self, values: Mapping[str, Any] | Struct | None = None, /, **more: Any) -> None:
+        vars(self).update(self._defaults)
+        if values is not None and not isinstance(values, Mapping | Struct):
+            raise TypeError(f"{self._label} must be a struct or a dict, got {values!r}.")
+        for name in values or ():
+            self[name] = values[name]  # type: ignore[index]
+        for name, value in more.items():
+            self[name] = value
+
+    def _spelling(self, name: str) -> str:
+        return self._spellings.get(str(name).lower(), name)
+
+    def _missing(self, name: str) -> str:
+        return f"{self._label} has no field {name!r}. {suggestion(name, self)}"
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        spelling = self._spelling(name)
+        declared = self._fields.get(spelling) or self._family.get(spelling)
+        if declared is None:
+            raise UnknownFieldError(
+                f"{self._label} has no field {name!r}. {suggestion(name, self._family)} "
+                "MATLAB ignores such a line, so delete it to get MATLAB's result."
+            )
+        try:
+            vars(self)[spelling] = declared.rule.convert(value)
+        except (ValueError, TypeError):
+            raise ValueError(
+                f"{self._label}.{spelling} must be {declared.rule.legal}, got {value!r}."
+            ) from None
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Parameters):
+            return NotImplemented
+        return vars(self).keys() == vars(other).keys() and all(
+            _same(self[name], other[name]) for name in self
+        )
+
+    def copy(self) -> Self:
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))  # values are immutable, index lists too
+        return twin
+
+    @classmethod
+    def fields(cls) -> Mapping[str, Field]:
+        """Return the declared fields by name."""
+        return cls._fields
+
+    def unused(self) -> list[str]:
+        """Return the stored fields that belong to another member of the family."""
+        return [name for name in vars(self) if name not in self._fields]
+
+    def edits(self) -> list[str]:
+        """Return the fields that no longer hold their defaults."""
+        return [name for name in self if not _same(self[name], self._defaults.get(name))]
+
+
+class UnknownFieldError(AttributeError, KeyError):
+    """A misspelt parameter, whether written as ``p.name`` or as ``p['name']``."""
+
+    __str__ = AttributeError.__str__
+
+
+def _same(first: Any, second: Any) -> bool:
+    if hasattr(first, "tolist") and hasattr(second, "tolist"):
+        return bool(first.tolist() == second.tolist())
+    return first is second or (first == second) is True or repr(first) == repr(second)
+
+
+def name_of(function: Any) -> str:
+    """Return the name of a function that is given by name or as itself."""
+    name = function if isinstance(function, str) else getattr(function, "__name__", None)
+    if not isinstance(name, str):
+        raise TypeError(f"Expected a function or its name, such as 'tansig', got {function!r}.")
+    return name
+
+
+def as_list(functions: Any, name: str) -> list[Any]:
+    """Return the list that stands for a cell array of functions; one function may come bare."""
+    if isinstance(functions, set | frozenset):
+        names = sorted(map(name_of, functions), key=lambda n: (n in ("purelin", "softmax"), n))
+        raise TypeError(
+            f"{name} is a Python set, which has no order. Write MATLAB's {{...}} as a list, "
+            f"in your script's order: {names}."
+        )
+    if isinstance(functions, str) or not hasattr(functions, "__iter__"):
+        return [functions] if functions else []
+    return list(functions)
+
+
+class Registry(Generic[T]):
+    """The functions of one kind, found by name or by the function itself."""
+
+    def __init__(self, kind: str) -> None:
+        self.kind = kind
+        self.entries: dict[str, T] = {}
+
+    def add(self, name: str, entry: T) -> None:
+        if not name.isidentifier():
+            raise ValueError(f"The name of a {self.kind} must be an identifier, got {name!r}.")
+        self.entries[name.lower()] = entry
+
+    def __contains__(self, function: Any) -> bool:
+        return name_of(function).lower() in self.entries
+
+    def __getitem__(self, function: Any) -> T:
+        name = name_of(function)
+        if name.lower() not in self.entries:
+            raise ValueError(f"Unknown {self.kind} {name!r}. {suggestion(name, self.entries)}")
+        return self.entries[name.lower()]

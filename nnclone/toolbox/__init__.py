@@ -1,0 +1,1 @@
+"""MATLAB's functions: call forms, checks and defaults, and no mathematics."""

@@ -1,0 +1,39 @@
+"""`train`'s options 'CheckpointFile' and 'CheckpointDelay'."""
+
+from typing import Any
+
+from nnclone.network.network import Network
+from nnclone.optimize.loop import Run
+from nnclone.optimize.record import TrainingRecord
+from nnclone.parameters import NON_NEGATIVE
+from nnclone.structs import Struct
+
+
+class Checkpoint:
+    """Saves the struct ``checkpoint``, with the best `net` so far and `tr`, now and then."""
+
+    OPTIONS = ("CheckpointFile", "CheckpointDelay")
+
+    def __init__(self, filename: Any, delay: Any) -> None:
+        try:
+            self.delay = NON_NEGATIVE.convert(delay)
+        except (ValueError, TypeError):
+            raise ValueError(f"CheckpointDelay must be 0 or more seconds, got {delay!r}.") from None
+        self.filename = filename
+        self.saves = 0
+        self._due = 0.0  # at once, so that a bad path fails before any training
+
+    @classmethod
+    def from_options(cls, options: dict[str, Any]) -> "Checkpoint | None":
+        filename = options.get("CheckpointFile")
+        return cls(filename, options.get("CheckpointDelay", 60)) if filename else None
+
+    def is_due(self, run: Run) -> bool:
+        return run.seconds >= self._due and not run.stop  # the end is saved in any case
+
+    def save(self, run: Run, net: Network, tr: TrainingRecord) -> None:
+        from nnclone.files.matfile import save
+
+        self.saves += 1
+        save(self.filename, checkpoint=Struct(net=net, tr=tr, number=self.saves))
+        self._due = run.seconds + self.delay

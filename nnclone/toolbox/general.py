@@ -1,0 +1,80 @@
+"""Small functions on matrices and structs."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nnclone.arrays import Array, Data, as_count, as_matrix, row_ranges
+from nnclone.network.options import is_empty
+from nnclone.structs import Struct
+
+
+def minmax(x: Data) -> Array:
+    """Return each row's lowest and highest value, skipping NaN.
+
+    Parameters
+    ----------
+    x : array_like, shape (R, Q)
+
+    Returns
+    -------
+    ndarray, shape (R, 2)
+
+    Examples
+    --------
+    >>> minmax([[3, 1, 2], [0, 5, 4]]).tolist()
+    [[1.0, 3.0], [0.0, 5.0]]
+    """
+    return row_ranges(as_matrix(x, "x"))
+
+
+def reshape(x: Data, *sizes: Any) -> NDArray[Any]:
+    """Return a copy of `x` in another shape, filled by columns as in MATLAB.
+
+    Parameters
+    ----------
+    x : array_like
+    *sizes : int, or one shape
+        One may be ``[]`` or -1, for whatever fits.
+
+    Examples
+    --------
+    >>> reshape([1, 2, 3, 4, 5, 6], 2, []).tolist()
+    [[1, 3, 5], [2, 4, 6]]
+    """
+    array = np.array(x, order="F")
+    given = sizes[0] if len(sizes) == 1 and np.iterable(sizes[0]) else sizes
+    shape = [
+        size if type(size) is int else -1 if is_empty(size) else as_count(size, "A size")
+        for size in given
+    ]
+    try:
+        return array.reshape(shape, order="F")
+    except ValueError:
+        wanted = " x ".join(str(size) if size >= 0 else "[]" for size in shape)
+        raise ValueError(f"reshape cannot arrange {array.size} values as {wanted}.") from None
+
+
+def concur(b: Data, samples: int) -> Array:
+    """Repeat a bias of shape (S, 1) or (S,) as the columns of an (S, samples) matrix.
+
+    Examples
+    --------
+    >>> concur([1, 2], 2).tolist()
+    [[1.0, 1.0], [2.0, 2.0]]
+    """
+    return as_matrix(b, "b").reshape(-1, 1).repeat(as_count(samples, "samples"), axis=1)
+
+
+def struct(*pairs: Any, **fields: Any) -> Struct:
+    """Make a struct from keywords or MATLAB's name-value pairs.
+
+    Examples
+    --------
+    >>> struct(P=1, T=2).T, struct('P', 1)['P']
+    (2, 1)
+    """
+    if len(pairs) % 2 or not all(isinstance(name, str) for name in pairs[::2]):
+        raise TypeError("struct takes keywords, struct(P=x), or pairs, struct('P', x).")
+    return Struct(dict(zip(pairs[::2], pairs[1::2], strict=True)), **fields)

@@ -1,0 +1,118 @@
+"""From a network and the user's data to the problem that the engine solves."""
+
+import os
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from nnclone.arrays import Array, Data, as_matrix, check_same_samples, row_ranges
+from nnclone.engine.objective import Objective, Problem
+from nnclone.errors import notice
+from nnclone.functions.division import Split
+from nnclone.network.network import Network
+from nnclone.optimize.trainer import Trainer
+from nnclone.toolbox.weights import fit_ports
+
+MEMORY_VARIABLE = "NNCLONE_MAX_MEMORY_GB"
+_DEFAULT_MEMORY_GB = 4.0
+_MATRICES_HELD = 4  # the system, its factor, and partial sums
+# Half-ranges of the targets for which MATLAB's absolute mu, lr and min_grad can work at all.
+_USABLE_SCALES = (1e-4, 1e7)
+
+
+def training_data(
+    x: Data, t: Data, rows: tuple[int, int], names: tuple[str, str] = ("x", "t")
+) -> tuple[Array, Array]:
+    """Return inputs and targets as matrices with these numbers of rows; 0 stands for any."""
+    inputs, targets = (
+        as_matrix(x, names[0], rows[0] or None),
+        as_matrix(t, names[1], rows[1] or None),
+    )
+    check_same_samples(inputs, targets, names)
+    return inputs, targets
+
+
+def make_ready(net: Network, x: Array, t: Array, flat_targets: bool) -> None:
+    """Do, in place, whatever configuration and initialisation the network still lacks."""
+    has_sizes = net._input.size and net._output.size
+    if not (net._input.ready and net._output.ready):
+        fit_ports(net, None if net._input.ready else x, None if net._output.ready else t, False)
+    if not (has_sizes and net._has_weights):
+        net._draw_weights()
+    net._flat_targets = flat_targets
+
+
+def target_ranges(net: Network | None, t: Array) -> Array:
+    """Return the ranges that normalise errors: the network's, or else those of the targets."""
+    if net is None or not net._output.size or np.isinf(net._output.ranges).any():
+        return row_ranges(t)
+    return net._output.ranges
+
+
+def problem_for(net: Network, x: Array, t: Array, ew: Array | None) -> Problem:
+    performance, parameters = net._settings["perform"].function, net.performParam
+    factors = parameters.row_factors(lambda: target_ranges(net, t)) if performance.degree else None
+    return Problem(
+        x,
+        t,
+        ew,
+        net._input.apply,
+        net._output.output_map(),
+        performance,
+        parameters.weight_share(),
+        factors,
+        _error_unit(net) if performance.degree and factors is None else 1.0,
+    )
+
+
+def _error_unit(net: Network) -> float:
+    """Return 1, unless the targets' scale is so extreme that MATLAB would not train at all."""
+    if not net._output.rescales():
+        return 1.0
+    scale = max(high - low for low, high in net._output.ranges.tolist()) / 2
+    if not scale or _USABLE_SCALES[0] <= scale <= _USABLE_SCALES[1]:
+        return 1.0
+    notice(
+        f"The targets vary by about {scale:.0e}, where MATLAB's absolute mu, lr and min_grad fail. "
+        "They apply to errors in that unit instead; goal and tr keep the targets' own units."
+    )
+    return float(scale)
+
+
+def draw_split(net: Network, t: Array) -> Split:
+    """Divide the samples as the network says."""
+    mode, samples = net.divideMode, t.shape[1]
+    parameters, division = net.divideParam, net._settings["divide"].function
+    if mode == "none":
+        return np.arange(samples), np.arange(0), np.arange(0)
+    if len(parameters.fields()) and (mode == "time" or (mode in ("value", "all") and len(t) > 1)):
+        raise ValueError(
+            f"nnclone divides by sample only. Set divideMode = 'sample', not {mode!r}."
+        )
+    split: Split = division.split(samples, parameters)
+    return split
+
+
+def consecutive_split(sizes: Sequence[int]) -> Split:
+    """Return the split of three sets that follow each other."""
+    train, validation, test = np.split(np.arange(sum(sizes)), np.cumsum(sizes[:2]))
+    return train, validation, test
+
+
+def check_memory(trainer: type[Trainer], objective: Objective) -> None:
+    """Refuse a problem whose square matrices would pass the limit."""
+    rows = trainer.matrix_rows(objective)
+    if not rows:
+        return
+    given: Any = os.environ.get(MEMORY_VARIABLE, _DEFAULT_MEMORY_GB)
+    try:
+        limit = float(given)
+    except ValueError:
+        raise ValueError(f"{MEMORY_VARIABLE} must be a number of GB, got {given!r}.") from None
+    if (needed := _MATRICES_HELD * 8 * rows**2 / 1e9) > limit:
+        raise ValueError(
+            f"{trainer.name} needs {rows} x {rows} matrices for {objective.weight_count} weights: "
+            f"about {needed:.3g} GB, over the limit of {limit:g} GB. Use trainscg or trainrp, "
+            f"or raise the limit: os.environ['{MEMORY_VARIABLE}'] = '{needed + 1:.0f}'."
+        )
