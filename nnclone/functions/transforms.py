@@ -102,9 +102,11 @@ class Project:
         self.matrix, self.inverse = matrix, inverse
 
     def apply(self, x: Array) -> Array:
-        return np.asarray(self.matrix @ x)
+        y: Array = self.matrix @ x
+        return y
 
     def reverse(self, y: Array) -> Array:
-        return np.asarray(self.inverse @ y)
+        x: Array = self.inverse @ y
+        return x
 
     reverse_slope = reverse
