@@ -1,7 +1,7 @@
 """The trainers as functions, so that ``trainlm`` works wherever ``'trainlm'`` does."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NoReturn
 
 from nnclone.arrays import Data
 from nnclone.network.network import Network, check_network
@@ -31,10 +31,39 @@ def _public(name: str) -> Callable[..., Network]:
     return function
 
 
+def _search(name: str, summary: str) -> Callable[..., NoReturn]:
+    """Make the public function that stands for a line search."""
+
+    def function(*arguments: Any) -> NoReturn:
+        raise TypeError(f"Only trainers call {name}. Write net.trainParam.searchFcn = {name}.")
+
+    function.__name__ = function.__qualname__ = name
+    function.__doc__ = f"""{summary}
+
+    Use it, or its name, as ``net.trainParam.searchFcn``.
+
+    Examples
+    --------
+    >>> net = feedforwardnet(5, 'traincgp')
+    >>> net.trainParam.searchFcn = {name}
+    >>> net.trainParam.searchFcn
+    '{name}'
+    """
+    return function
+
+
+srchbac = _search("srchbac", "The backtracking line search of Dennis and Schnabel.")
+srchcha = _search("srchcha", "The line search of Charalambous, by cubic interpolation.")
+
 trainlm = _public("trainlm")
 trainbr = _public("trainbr")
 trainrp = _public("trainrp")
 trainscg = _public("trainscg")
+trainbfg = _public("trainbfg")
+traincgb = _public("traincgb")
+traincgf = _public("traincgf")
+traincgp = _public("traincgp")
+trainoss = _public("trainoss")
 traingd = _public("traingd")
 traingdm = _public("traingdm")
 traingda = _public("traingda")

@@ -2,6 +2,7 @@
 
 from nnclone.optimize.trainer import Trainer
 from nnclone.optimize.trainers.bayesian import BayesianRegularization
+from nnclone.optimize.trainers.conjugate import FletcherReeves, PolakRibiere, PowellBeale
 from nnclone.optimize.trainers.descent import (
     AdaptiveDescent,
     AdaptiveMomentum,
@@ -11,6 +12,7 @@ from nnclone.optimize.trainers.descent import (
 from nnclone.optimize.trainers.levenberg import LevenbergMarquardt
 from nnclone.optimize.trainers.resilient import Resilient
 from nnclone.optimize.trainers.scaled_conjugate import ScaledConjugateGradient
+from nnclone.optimize.trainers.secant import Bfgs, OneStepSecant
 from nnclone.parameters import Registry
 
 TRAINERS = Registry[type[Trainer]]("trainer")
@@ -19,6 +21,11 @@ for _trainer in (
     BayesianRegularization,
     Resilient,
     ScaledConjugateGradient,
+    FletcherReeves,
+    PolakRibiere,
+    PowellBeale,
+    Bfgs,
+    OneStepSecant,
     Descent,
     Momentum,
     AdaptiveDescent,
