@@ -1,13 +1,21 @@
-"""Line searches: how far to go along a downhill direction."""
+"""Line searches: how far to go along a downhill direction.
+
+Both look for a step that lowers the performance by a share `alpha` of what the slope promises, and
+flattens the slope to a share `beta`. docs/line-searches.md says where each rule comes from.
+"""
 
 import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from nnclone.arrays import Array
 from nnclone.engine.objective import Objective
 
-_MOST_TRIALS = 60  # ends a search whatever its parameters and the values that it meets
+_MOST_TRIALS = 100  # ends each loop, whatever the parameters and the values that it meets
+_LEAST_ADVANCE = 0.2  # Dennis and Schnabel's share of the interval that is left
+_RESOLUTION = float(np.finfo(float).eps)
 
 
 class Point(NamedTuple):
@@ -17,73 +25,185 @@ class Point(NamedTuple):
     weights: Array
     perf: float
     slope: float = math.nan
-    gradient: Array | None = None
+    gradient: Any = None
 
 
 class Line:
-    """The performance at ``weights + step * direction``."""
+    """The performance at ``weights + step * direction``, and the tests that a step must pass."""
 
-    def __init__(self, objective: Objective, start: Point, direction: Array) -> None:
-        self.objective, self.start, self.direction = objective, start, direction
+    def __init__(self, objective: Objective, here: Point, direction: Array, p: Any) -> None:
+        self.objective, self.direction, self.p = objective, direction, p
+        self.start = Point(0.0, here.weights, here.perf, self._slope(here.gradient), here.gradient)
+
+    def _slope(self, gradient: Array) -> float:
+        return float(gradient.dot(self.direction))
 
     def value(self, step: float) -> Point:
         weights = self.start.weights + step * self.direction
-        return Point(step, weights, self.objective.value(weights))
+        return Point(step, weights, float(self.objective.value(weights)))
 
-    def with_slope(self, point: Point) -> Point:
-        if point.gradient is not None:
-            return point
-        perf, gradient = self.objective.value_and_gradient(point.weights)
-        return Point(point.step, point.weights, perf, gradient.dot(self.direction), gradient)
+    def value_and_slope(self, step: float) -> Point:
+        return self._with_slope(step, self.start.weights + step * self.direction)
 
-    def falls_enough(self, point: Point, alpha: float) -> bool:
-        """Test Armijo's condition, which NaN fails."""
-        return point.perf - self.start.perf <= alpha * point.step * self.start.slope
+    def slope_if_lower(self, step: float) -> Point:
+        """Evaluate a step, and pay for the backward pass only if it falls enough."""
+        point = self.value(step)
+        return self._with_slope(step, point.weights) if self.falls_enough(point) else point
+
+    def _with_slope(self, step: float, weights: Array) -> Point:
+        perf, gradient = self.objective.value_and_gradient(weights)
+        slope = self._slope(gradient)
+        if not math.isfinite(slope):  # no search could go on from here
+            perf = math.nan
+        return Point(step, weights, float(perf), slope, gradient)
+
+    def falls_enough(self, point: Point) -> bool:
+        """Test Armijo's condition, which a value that is not finite fails."""
+        change = point.perf - self.start.perf
+        return bool(-math.inf < change <= self.p.alpha * point.step * self.start.slope)
+
+    def is_steep(self, point: Point) -> bool:
+        """Say whether the line still falls too fast here. An unknown slope is not steep."""
+        return bool(point.slope < self.p.beta * self.start.slope)
+
+    def step_for_fall(self, fall: float) -> float:
+        """Return where a parabola with the first slope and this depth has its minimum."""
+        return -2 * fall / self.start.slope
+
+    def step_for_change(self, share: float) -> float:
+        """Return the step that changes some weight by this share of it, or of 1 if that is more."""
+        rates = np.abs(self.direction) / np.maximum(np.abs(self.start.weights), 1.0)
+        return float(share / rates.max())
 
 
-def _quadratic_minimum(known: Point, other: Point) -> float:
-    """Minimise the parabola through two values and the first one's slope."""
-    span = other.step - known.step
-    excess = other.perf - known.perf - known.slope * span
-    return known.step - known.slope * span * span / (2 * excess) if excess > 0 else math.nan
+class History(NamedTuple):
+    """The last epoch's step and its fall in performance, from which a search guesses its own."""
+
+    step: float
+    fall: float
 
 
 def _clip(step: float, low: float, high: float) -> float:
+    """Keep a step within bounds. NaN, from an interpolation that failed, becomes the lower one."""
     return min(step, high) if step >= low else low
 
 
-def backtrack(line: Line, step: float, p: Any) -> Point:
-    for _ in range(_MOST_TRIALS):
-        trial = line.value(step)
-        if line.falls_enough(trial, p.alpha):
-            return trial
-        step = _clip(_quadratic_minimum(line.start, trial), p.low_lim * step, p.up_lim * step)
-    return line.start
+def _parabola_minimum(slope: float, span: float, change: float) -> float:
+    """Minimise the parabola that leaves 0 with this slope and has changed so much after `span`."""
+    excess = change - slope * span
+    return -slope * span * span / (2 * excess) if excess > 0 else math.nan
 
 
-def charalambous(line: Line, step: float, p: Any) -> Point:
-    low, high = line.start, None
+def _cubic_minimum(slope: float, square: float, cube: float) -> float:
+    """Minimise ``slope x + square x^2 + cube x^3`` for x > 0, where the slope is negative."""
+    discriminant = square * square - 3 * cube * slope
+    if not discriminant >= 0:
+        return math.nan
+    denominator = square + math.sqrt(discriminant)
+    return -slope / denominator if denominator > 0 else math.nan
+
+
+def _minimum_by_slopes(low: Point, high: Point) -> float:
+    """Minimise the cubic through two values and their slopes."""
+    span = high.step - low.step
+    first, last, change = low.slope * span, high.slope * span, high.perf - low.perf
+    square, cube = 3 * change - 2 * first - last, first + last - 2 * change
+    return low.step + span * _cubic_minimum(first, square, cube)
+
+
+def _minimum_by_values(start: Point, near: Point, far: Point) -> float:
+    """Minimise the cubic through three values and the first one's slope."""
+    bends = [((x.perf - start.perf) / x.step - start.slope) / x.step for x in (near, far)]
+    cube = (bends[1] - bends[0]) / (far.step - near.step)
+    return _cubic_minimum(start.slope, bends[0] - cube * near.step, cube)
+
+
+def charalambous(line: Line, last: History) -> Point:
+    """Bracket a minimum, then close in on it with cubics (Charalambous 1992)."""
+    p, low = line.p, line.start
+    high = line.value_and_slope(min(max(line.step_for_fall(last.fall), last.step), p.bmax))
     for _ in range(_MOST_TRIALS):
-        trial = line.value(step)
-        if line.falls_enough(trial, p.alpha) and trial.perf < low.perf:
-            trial = line.with_slope(trial)
-            if abs(trial.slope) <= -p.beta * line.start.slope:
+        if not _lies_before_minimum(line, high, low):
+            break
+        if high.step >= p.bmax:
+            return high
+        low, high = high, line.value_and_slope(min(3 * high.step - 2 * low.step, p.bmax))
+    return _close_in(line, low, high, last.step / p.scale_tol)
+
+
+def _lies_before_minimum(line: Line, point: Point, low: Point) -> bool:
+    return point.slope < 0 and point.perf < low.perf and line.falls_enough(point)
+
+
+def _close_in(line: Line, low: Point, high: Point, tolerance: float) -> Point:
+    """Narrow a bracket until the slope is flat, or it is `tolerance` wide and holds a gain."""
+    best = high if line.falls_enough(high) and high.perf < low.perf else low
+    for _ in range(_MOST_TRIALS):
+        margin = line.p.gama * (high.step - low.step)
+        step = _clip(_minimum_by_slopes(low, high), low.step + margin, high.step - margin)
+        trial = line.value_and_slope(step)
+        if line.falls_enough(trial) and trial.perf < low.perf:
+            if abs(trial.slope) <= -line.p.beta * line.start.slope:
                 return trial
-            if trial.slope * (trial.step - low.step) > 0:
-                high = low
-            low = trial
-        else:
-            high = trial
-        if high is None:
-            step *= 2
-        else:
-            left, right = sorted((low.step, high.step))
-            margin = p.gama * (right - left)
-            step = _clip(_quadratic_minimum(low, high), left + margin, right - margin)
+            best = trial if trial.perf < best.perf else best
+        low, high = (trial, high) if _lies_before_minimum(line, trial, low) else (low, trial)
+        width = high.step - low.step
+        if (best.step and width <= tolerance) or width <= line.step_for_change(_RESOLUTION):
+            break
+    return best
+
+
+def backtrack(line: Line, last: History) -> Point:
+    """Shorten a step that fails, and lengthen one that is too short.
+
+    This is algorithm A6.3.1mod of Dennis and Schnabel (1983).
+    """
+    p = line.p
+    longest = p.max_step / math.sqrt(line.direction.dot(line.direction))
+    guess = max(line.step_for_fall(last.fall), 1.0)
+    trial = line.slope_if_lower(min(guess, max(p.bmax, last.step), longest))
+    if not line.falls_enough(trial):
+        return _shorten(line, trial)
+    for _ in range(_MOST_TRIALS):
+        if not line.is_steep(trial) or trial.step >= longest:
+            break
+        low, trial = trial, line.slope_if_lower(min(2 * trial.step, longest))
+        if not line.falls_enough(trial):
+            return _advance(line, low, trial)
+    return trial
+
+
+def _shorten(line: Line, failed: Point) -> Point:
+    p, start = line.p, line.start
+    shortest = line.step_for_change(max(p.min_step, _RESOLUTION))
+    # The book's parabola takes the first step to be 1. MATLAB's record shows no rescaling of it.
+    step = _parabola_minimum(start.slope, 1.0, failed.perf - start.perf)
+    for _ in range(_MOST_TRIALS):
+        step = _clip(step, p.low_lim * failed.step, p.up_lim * failed.step)
+        if failed.step < shortest or not 0 < step < failed.step:
+            break
+        trial = line.slope_if_lower(step)
+        if line.falls_enough(trial):
+            return _advance(line, trial, failed)
+        step, failed = _minimum_by_values(start, trial, failed), trial
+    return start
+
+
+def _advance(line: Line, low: Point, high: Point) -> Point:
+    """Move from a step that falls enough towards one that does not, until the slope eases."""
+    for _ in range(_MOST_TRIALS):
+        span = high.step - low.step
+        if not line.is_steep(low) or span < line.step_for_change(line.p.min_step + _RESOLUTION):
+            break
+        advance = _parabola_minimum(low.slope, span, high.perf - low.perf)
+        trial = line.slope_if_lower(low.step + _clip(advance, _LEAST_ADVANCE * span, span))
+        low, high = (trial, high) if line.falls_enough(trial) else (low, trial)
     return low
 
 
-SEARCHES: dict[str, Callable[[Line, float, Any], Point]] = {
-    "srchcha": charalambous,
-    "srchbac": backtrack,
-}
+class Search(NamedTuple):
+    run: Callable[[Line, History], Point]
+    measures_distance: bool  # its steps are along a direction of length 1
+
+
+SEARCHES = {"srchcha": Search(charalambous, True), "srchbac": Search(backtrack, False)}

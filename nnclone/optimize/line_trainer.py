@@ -1,9 +1,10 @@
 """What the line-search trainers share: w <- w + a d. Each of them only chooses the direction d."""
 
+import math
 from typing import ClassVar
 
 from nnclone.arrays import Array
-from nnclone.optimize.line_search import SEARCHES, Line, Point
+from nnclone.optimize.line_search import SEARCHES, History, Line, Point
 from nnclone.optimize.trainer import Stop, Trainer, TrainParameters, min_grad
 from nnclone.parameters import BOUND, NON_NEGATIVE, POSITIVE, SHRINK, Rule, choice, field
 
@@ -16,55 +17,74 @@ _SEARCH = Rule(
 class LineParameters(TrainParameters):
     min_grad = min_grad(1e-10)
     searchFcn = field("srchcha", _SEARCH, "the line search")
-    scale_tol = field(20.0, POSITIVE, "divides delta to give the search's tolerance")
+    scale_tol = field(20.0, POSITIVE, "srchcha's tolerance is the last step divided by this")
     alpha = field(0.001, SHRINK, "a step must give this share of the fall that the slope promises")
     beta = field(0.1, SHRINK, "a step must flatten the slope to this share")
-    delta = field(0.01, POSITIVE, "the first trial step")
+    delta = field(0.01, POSITIVE, "stands for the last step in srchcha's first search")
     gama = field(0.1, SHRINK, "srchcha keeps this share of its interval away from the ends")
     low_lim = field(0.1, SHRINK, "srchbac shortens a step to no less than this share")
     up_lim = field(0.5, SHRINK, "srchbac shortens a step to no more than this share")
-    max_step = field(100.0, BOUND, "the longest step")
-    min_step = field(1e-6, NON_NEGATIVE, "the shortest step")
-    bmax = field(26.0, BOUND, "the largest step")
+    max_step = field(100.0, BOUND, "the longest distance that srchbac moves the weights")
+    min_step = field(
+        1e-6, NON_NEGATIVE, "srchbac gives up below this relative change of the weights"
+    )
+    bmax = field(26.0, BOUND, "srchcha's largest step, and srchbac's largest first trial")
 
 
 class LineTrainer(Trainer):
-    """A subclass gives `next_direction`."""
+    """A subclass gives `next_direction`, and `forget` if it remembers earlier steps."""
 
     Parameters: ClassVar[type[TrainParameters]] = LineParameters
     states = ("a",)
+    a = 0.0  # the last step
 
     def start(self) -> None:
-        self.a, self.stuck = 1.0, False
-        self.direction = self.restart()
+        self.search = SEARCHES[self.parameters.searchFcn]
+        self.history = History(self.parameters.delta, float(self.perf))  # hope to fall to 0
+        self.direction = -self.gradient
+        self.last_point: tuple[Array, Array] | None = None
+        self.stuck = False
+        self.forget()
 
-    def restart(self) -> Array:
-        """Forget earlier steps, and return the steepest direction."""
-        return -self.gradient
+    def forget(self) -> None:
+        """Drop what earlier steps have taught, as the direction is -g again."""
 
-    def next_direction(self, change: Array, old_gradient: Array) -> Array:
-        """Return the direction that follows this change of the weights."""
+    def next_direction(self, s: Array, y: Array) -> Array | None:
+        """Return the direction after changes `s` in weights and `y` in gradient; None for -g."""
         raise NotImplementedError
 
-    def _search(self) -> Point | None:
-        slope = self.gradient.dot(self.direction)
-        if not slope < 0:
-            return None
-        start = Point(0.0, self.weights, self.perf, slope, self.gradient)
-        line = Line(self.objective, start, self.direction)
-        end = SEARCHES[self.parameters.searchFcn](line, 1.0, self.parameters)
-        return line.with_slope(end) if end.perf < self.perf else None
-
     def step(self) -> None:
-        if (end := self._search()) is None:
-            self.direction = self.restart()
-            end = self._search()
-        if end is None or end.gradient is None:
+        end = None
+        if self.last_point is not None:
+            weights, gradient = self.last_point
+            direction = self.next_direction(self.weights - weights, self.gradient - gradient)
+            if direction is not None:
+                end = self._search_along(direction)
+            if end is None:
+                self.forget()
+        if end is None:
+            end = self._search_along(-self.gradient)
+        if end is None:
             self.a, self.stuck = 0.0, True
             return
-        change, old_gradient = end.weights - self.weights, self.gradient
-        self.a, self.weights, self.perf, _, self.gradient = *end[:4], end.gradient
-        self.direction = self.next_direction(change, old_gradient)
+        self.last_point = self.weights, self.gradient
+        self.history = History(end.step, float(self.perf - end.perf))
+        self.a, self.weights, self.perf, _, self.gradient = end
+
+    def _search_along(self, direction: Array) -> Point | None:
+        """Return a lower point in this direction, unless it is not downhill or none is found."""
+        self.direction = direction
+        length = math.sqrt(direction.dot(direction))
+        if not 0 < length < math.inf:
+            return None
+        if self.search.measures_distance:
+            direction = direction / length
+        here = Point(0.0, self.weights, float(self.perf), gradient=self.gradient)
+        line = Line(self.objective, here, direction, self.parameters)
+        if not line.start.slope < 0:
+            return None
+        end = self.search.run(line, self.history)
+        return end if end.perf < self.perf else None
 
     def stop_reason(self) -> Stop | None:
         return Stop.STEP if self.stuck else None

@@ -3,25 +3,30 @@
 from nnclone.arrays import Array
 from nnclone.optimize.line_trainer import LineTrainer
 
+_ORTHOGONAL = 0.2  # Powell's bound on |g'g_old| / g'g
 
-class FletcherReeves(LineTrainer):
+
+class _Conjugate(LineTrainer):
+    a = 1.0  # what MATLAB records at epoch 0
+
+    def forget(self) -> None:
+        self.steps = 0  # since the last restart
+
+
+class FletcherReeves(_Conjugate):
     """Conjugate gradient with Fletcher-Reeves updates."""
 
     name = "traincgf"
 
-    def restart(self) -> Array:
-        self.steps = 0
-        return super().restart()
-
-    def _numerator(self, old_gradient: Array) -> float:
+    def _numerator(self, y: Array) -> float:
         return float(self.gradient.dot(self.gradient))
 
-    def next_direction(self, change: Array, old_gradient: Array) -> Array:
+    def next_direction(self, s: Array, y: Array) -> Array | None:
         self.steps += 1
-        if self.steps == len(change):
-            return self.restart()
-        share = self._numerator(old_gradient) / old_gradient.dot(old_gradient)
-        direction: Array = share * self.direction - self.gradient
+        if self.steps >= len(s):
+            return None
+        old = self.gradient - y
+        direction: Array = self._numerator(y) / old.dot(old) * self.direction - self.gradient
         return direction
 
 
@@ -30,18 +35,32 @@ class PolakRibiere(FletcherReeves):
 
     name = "traincgp"
 
-    def _numerator(self, old_gradient: Array) -> float:
-        return float(self.gradient.dot(self.gradient - old_gradient))
+    def _numerator(self, y: Array) -> float:
+        return float(self.gradient.dot(y))
 
 
-class PowellBeale(LineTrainer):
+class PowellBeale(_Conjugate):
     """Conjugate gradient with Powell-Beale restarts."""
+
+    # Powell (1977). A restart keeps the step that led to it, and each later direction is conjugate
+    # to that step as well as to the last one.
 
     name = "traincgb"
 
-    def next_direction(self, change: Array, old_gradient: Array) -> Array:
-        g, y = self.gradient, self.gradient - old_gradient
-        if abs(g.dot(old_gradient)) >= 0.2 * g.dot(g):
-            return self.restart()
-        direction: Array = g.dot(y) / change.dot(y) * change - g
+    def forget(self) -> None:
+        super().forget()
+        self.restart_step: tuple[Array, Array] | None = None
+
+    def next_direction(self, s: Array, y: Array) -> Array:
+        g = self.gradient
+        self.steps += 1
+        direction = self._conjugating_term(s, y) - g
+        if abs(g.dot(g - y)) >= _ORTHOGONAL * g.dot(g) or self.steps >= len(s):
+            self.steps, self.restart_step = 0, (s, y)
+        elif self.restart_step is not None:
+            direction += self._conjugating_term(*self.restart_step)
         return direction
+
+    def _conjugating_term(self, s: Array, y: Array) -> Array:
+        term: Array = self.gradient.dot(y) / s.dot(y) * s
+        return term

@@ -14,17 +14,18 @@ class _SecantParameters(LineParameters):
 
 
 class OneStepSecant(LineTrainer):
-    """One-step secant."""
+    """One-step secant (Battiti 1992): the BFGS update of the identity, with no matrix."""
 
     name = "trainoss"
     Parameters = _SecantParameters
 
-    def next_direction(self, change: Array, old_gradient: Array) -> Array:
-        g, s, y = self.gradient, change, self.gradient - old_gradient
-        curvature = s.dot(y)
-        b = s.dot(g) / curvature
-        a = y.dot(g) / curvature - (1 + y.dot(y) / curvature) * b
-        direction: Array = a * s + b * y - g
+    def next_direction(self, s: Array, y: Array) -> Array | None:
+        g, curvature = self.gradient, s.dot(y)
+        if not curvature > 0:
+            return None
+        y_share = s.dot(g) / curvature
+        s_share = y.dot(g) / curvature - (1 + y.dot(y) / curvature) * y_share
+        direction: Array = s_share * s + y_share * y - g
         return direction
 
 
@@ -41,15 +42,20 @@ class Bfgs(LineTrainer):
     def matrix_rows(cls, objective: Objective) -> int:
         return objective.weight_count
 
-    def restart(self) -> Array:
-        self.inverse = np.eye(len(self.weights), order="F")
-        return super().restart()
+    def start(self) -> None:
+        # The inverse Hessian H. BLAS keeps its upper triangle, in place only in column order.
+        self.inverse = np.empty((len(self.weights),) * 2, order="F")
+        super().start()
 
-    def next_direction(self, change: Array, old_gradient: Array) -> Array:
+    def forget(self) -> None:
+        self.inverse.fill(0.0)
+        np.fill_diagonal(self.inverse, 1.0)
+
+    def next_direction(self, s: Array, y: Array) -> Array:
         from scipy.linalg.blas import dsymv, dsyr2
 
-        s, y = change, self.gradient - old_gradient
-        if (curvature := s.dot(y)) > 0:
+        if (curvature := s.dot(y)) > 0:  # otherwise H would not stay positive definite
+            # (I - sy'/c) H (I - ys'/c) + ss'/c is H + (su' + us')/c.
             hy = dsymv(1.0, self.inverse, y)
             u = (1 + y.dot(hy) / curvature) / 2 * s - hy
             dsyr2(1 / curvature, s, u, a=self.inverse, overwrite_a=True)
