@@ -1,6 +1,7 @@
 """MATLAB's newff, train and sim in Python: the same lines, and the same numbers."""
 
 from nnclone.errors import NnWarning, nntwarn
+from nnclone.files.matfile import load, save
 from nnclone.files.tables import csvread, importdata, readmatrix, writematrix, xlsread
 from nnclone.functions.performance import register_performance
 from nnclone.functions.transfer import (
@@ -36,6 +37,8 @@ from nnclone.plots import (
 )
 from nnclone.stream import rand, randi, randn, randperm, rands, rng, setdemorandstream, unidrnd
 from nnclone.structs import Struct
+from nnclone.studies.comparing import compare
+from nnclone.studies.comparison import Comparison
 from nnclone.toolbox.adaption import adapt, con2seq, learngd, learngdm
 from nnclone.toolbox.classes import confusion, ind2vec, roc, vec2ind
 from nnclone.toolbox.constructors import (
@@ -112,6 +115,7 @@ from nnclone.toolbox.weights import (
 )
 
 __all__ = [
+    "Comparison",
     "Network",
     "NnWarning",
     "Struct",
@@ -121,6 +125,7 @@ __all__ = [
     "adapt",
     "bodyfat_dataset",
     "cascadeforwardnet",
+    "compare",
     "compet",
     "con2seq",
     "concur",
@@ -149,6 +154,7 @@ __all__ = [
     "iris_dataset",
     "learngd",
     "learngdm",
+    "load",
     "logsig",
     "mae",
     "mapminmax",
@@ -198,6 +204,7 @@ __all__ = [
     "sae",
     "satlin",
     "satlins",
+    "save",
     "separatewb",
     "setdemorandstream",
     "setwb",

@@ -1,0 +1,1 @@
+"""Fair comparisons of training settings, and the studies that stand on them."""

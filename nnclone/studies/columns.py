@@ -1,0 +1,179 @@
+"""From the columns of a user's table to inputs and targets. Its messages name command flags."""
+
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from nnclone.arrays import Array
+from nnclone.errors import notice, suggestion
+from nnclone.files.cells import EMPTY, MISSING, TEXT, Mask
+from nnclone.files.layout import Table
+from nnclone.studies.samples import counted
+
+_ID_NAME = r"(?i:(.*[\s_.-])?(id|index)|no\.?|#|unnamed: 0|)|.*[a-z]I[Dd]|.*(序号|编号|学号)"
+_MOST_CATEGORIES = 100
+
+
+class Choice(NamedTuple):
+    """Columns as the user names them: by header or by number from 1, joined by commas."""
+
+    target: Sequence[str]
+    inputs: Sequence[str] = ()
+    ignore: Sequence[str] = ()
+    categorical: Sequence[str] = ()
+
+
+class Columns:
+    """The columns of a table, counted from 0."""
+
+    def __init__(self, table: Table) -> None:
+        self.table, self.cells = table, table.body
+        self.header = table.header()
+        self.count = table.numbers.shape[1]
+
+    def name(self, column: int) -> str:
+        return (self.header and self.header[column]) or f"column {column + 1}"
+
+    def mention(self, column: int) -> str:
+        name = f" ({self.header[column]!r})" if self.header and self.header[column] else ""
+        return f"column {column + 1}{name}"
+
+    def find(self, given: Sequence[str], flag: str) -> list[int]:
+        words = [
+            word.strip()
+            for text in given
+            for word in ([text] if text in (self.header or ()) else re.split("[,，]", text))
+        ]
+        return list(dict.fromkeys(self._find_one(word, flag) for word in words))
+
+    def _find_one(self, word: str, flag: str) -> int:
+        names = self.header or []
+        found = {i for i, name in enumerate(names) if word and name == word} or {
+            i for i, name in enumerate(names) if word and name.casefold() == word.casefold()
+        }
+        if len(found) > 1:
+            numbers = " and ".join(str(column + 1) for column in sorted(found))
+            raise ValueError(f"{flag} {word}: columns {numbers} have that name. Give the number.")
+        if word.isdecimal() and 1 <= int(word) <= self.count:
+            if found - {int(word) - 1}:
+                raise ValueError(
+                    f"{flag} {word} could be column {word} or the column of that name. "
+                    f"Write 0{word} for the first, or 0{found.pop() + 1} for the second."
+                )
+            return int(word) - 1
+        if found:
+            return found.pop()
+        advice = suggestion(word, filter(None, names)) if names else "It has no header."
+        raise ValueError(
+            f"{flag}: {self.cells.name} has no column {word!r}. {advice} "
+            f"Columns also go by number, from 1 to {self.count}."
+        )
+
+    def unknown(self, column: int, is_label: bool) -> Mask:
+        """Mark the rows that have no usable value in a column."""
+        if not is_label:
+            return np.asarray(~np.isfinite(self.table.numbers[:, column]))
+        unknown = np.isin(self.cells.kinds[:, column], (EMPTY, MISSING))
+        if "+" in (words := self.cells.words[:, column]):  # then "-" is a label too
+            unknown &= words != "-"
+        return unknown
+
+    def labels(self, column: int, rows: Mask) -> Any:
+        """Return the labels as numbers if they all are, so that 1 and 1.0 are one."""
+        numbers = self.table.numbers[rows, column]
+        return np.array(self.table.labels(column))[rows] if np.isnan(numbers).any() else numbers
+
+    def looks_like_id(self, column: int) -> bool:
+        values = self.table.numbers[:, column]
+        steps = np.diff(np.sort(values[np.isfinite(values)]))
+        if len(steps) < 2 or (steps % 1).any() or not steps.all():
+            return False
+        is_named_so = self.header and re.fullmatch(_ID_NAME, self.header[column])
+        return bool(is_named_so or (steps == 1).mean() >= 0.8)  # rows may have been deleted
+
+
+def select(
+    table: Table, choice: Choice, task: str | None, drop_missing: bool
+) -> tuple[Array, Any, str]:
+    """Return the inputs (R, Q), the targets or labels, and a title that names them."""
+    columns = Columns(table)
+    targets = columns.find(choice.target, "--target")
+    categorical = columns.find(choice.categorical, "--categorical")
+    inputs = _input_columns(columns, choice, targets, categorical)
+    text_targets = [column for column in targets if table.is_text(column)]
+    if text_targets and (len(targets) > 1 or task == "regress"):
+        why = "--task regress needs numbers" if task == "regress" else "labels must be the only one"
+        raise ValueError(f"The target in {columns.mention(text_targets[0])} holds text, but {why}.")
+    has_labels = len(targets) == 1 and (bool(text_targets) or task == "classify")
+    labelled = categorical + targets * has_labels
+    rows = _complete_rows(columns, inputs + targets, labelled, drop_missing)
+    x = np.vstack(
+        [_one_hot(columns, i, rows) if i in categorical else table.numbers[rows, i] for i in inputs]
+    )
+    t = columns.labels(targets[0], rows) if has_labels else table.numbers[rows][:, targets].T
+    file = re.split(r"[/\\]", table.body.name)[-1]
+    title = f"{', '.join(map(columns.name, targets))} in {file}"
+    if left_out := int(np.count_nonzero(~rows)):
+        title += f", without {counted(left_out, 'incomplete row')}"
+    return x, t, title
+
+
+def _input_columns(
+    columns: Columns, choice: Choice, targets: list[int], categorical: list[int]
+) -> list[int]:
+    named = columns.find(choice.inputs, "--inputs")
+    if both := set(targets) & {*named, *categorical}:
+        raise ValueError(f"{columns.mention(both.pop())} cannot be both a target and an input.")
+    left_out = {*targets, *columns.find(choice.ignore, "--ignore")}
+    filled = np.flatnonzero(columns.cells.kinds.any(axis=0)).tolist()
+    inputs = [i for i in dict.fromkeys((named or filled) + categorical) if i not in left_out]
+    if not inputs:
+        raise ValueError(f"{columns.cells.name} has no column left for the inputs.")
+    for column in inputs:
+        where, number = f"{columns.cells.name}, {columns.mention(column)}", column + 1
+        if column in categorical:
+            continue
+        if columns.table.is_text(column):
+            raise ValueError(
+                f"{where} holds text, but inputs must be numbers. Leave it out with --ignore "
+                f"{number}, or give each of its values an input with --categorical {number}."
+            )
+        if not named and columns.looks_like_id(column):
+            raise ValueError(
+                f"{where} looks like a row number or an ID, which can give the answer away. Leave "
+                f"it out with --ignore {number}, or keep it by listing the inputs with --inputs."
+            )
+    return inputs
+
+
+def _complete_rows(columns: Columns, used: list[int], labelled: list[int], drop: bool) -> Mask:
+    unknown = np.column_stack([columns.unknown(column, column in labelled) for column in used])
+    incomplete = np.asarray(unknown.any(axis=1))
+    if not incomplete.any():
+        return ~incomplete
+    row, position = np.argwhere(unknown)[0]
+    cells, column = columns.cells, used[position]
+    word = cells.word(row, column)
+    fault = "is not a number" if cells.kinds[row, column] == TEXT else "is no usable value"
+    problem = (
+        f"{cells.place(row, column)}: {f'{word!r} {fault}' if word else 'the cell is empty'}. "
+        f"Rows with a missing value: {incomplete.sum()} of {len(incomplete)}."
+    )
+    if incomplete.all():
+        raise ValueError(f"{problem} Fill them in, or leave columns out with --ignore.")
+    if not drop:
+        raise ValueError(f"{problem} Fill them in, or leave those rows out with --drop-missing.")
+    notice(f"{problem} They are left out.")
+    return ~incomplete
+
+
+def _one_hot(columns: Columns, column: int, rows: Mask) -> Array:
+    values, codes = np.unique(columns.labels(column, rows), return_inverse=True)
+    if len(values) > min(_MOST_CATEGORIES, len(codes) / 2):
+        raise ValueError(
+            f"--categorical: {columns.mention(column)} has {len(values)} different values in "
+            f"{len(codes)} rows, too many to learn from. Leave it out with --ignore {column + 1}."
+        )
+    return np.asarray(np.arange(len(values))[:, None] == codes, np.float64)

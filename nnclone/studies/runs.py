@@ -1,0 +1,116 @@
+"""One run: train a setting on one draw of the samples, and measure it."""
+
+import math
+import warnings
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from nnclone.arrays import Array, row_ranges
+from nnclone.errors import NnWarning
+from nnclone.network.network import Network
+from nnclone.optimize.record import TrainingRecord
+from nnclone.optimize.trainer import Stop
+from nnclone.stream import private_stream
+from nnclone.studies.design import Design, Draw
+from nnclone.studies.samples import Samples
+from nnclone.studies.settings import Setting, sizes_text
+from nnclone.toolbox.training import train
+
+Row = dict[str, Any]
+FAILED = "Failed: "
+_CURVE_POINTS = 60
+
+
+class Study(NamedTuple):
+    """All that a worker needs besides the setting."""
+
+    samples: Samples
+    design: Design
+    divide: bool
+
+    @property
+    def scored_set(self) -> str:
+        return "test" if self.design.held_out else "train"
+
+    def network(self, setting: Setting, draw: Draw) -> Network:
+        """Build a network that has seen only the training samples."""
+        x, t = self.samples.x[:, draw.train], self.samples.t[:, draw.train]
+        with private_stream(draw.weight_seed):
+            net = setting.network(x, t)
+        for port, given, whole in (
+            (net._input, x, self.samples.x),
+            (net._output, t, self.samples.t),
+        ):
+            is_foreign = port.steps and not np.array_equal(port.ranges, row_ranges(given))
+            if is_foreign and np.array_equal(port.ranges, row_ranges(whole)):
+                raise ValueError(
+                    "build scaled the network by all samples, the held-out ones too. Make the "
+                    "network inside build, from the x and t that it is given."
+                )
+        if not self.divide:
+            net.divideFcn = ""
+        return net
+
+    def train(self, net: Network, draw: Draw) -> Network:
+        # A stream of its own, so that the validation split does not depend on the network's size.
+        with private_stream(draw.division_seed):
+            return train(net, self.samples.x[:, draw.train], self.samples.t[:, draw.train])
+
+    def run(self, setting: Setting, seed: int, fold: int) -> Row:
+        """Return the outcome and the error curve. A failure is an outcome too."""
+        draw = self.design.draw(seed, fold)
+        row: Row = {"setting": setting.name, "seed": seed, "fold": fold}
+        try:
+            with warnings.catch_warnings(action="ignore", category=NnWarning):
+                net, tr = self.train(self.network(setting, draw), draw)
+            for name, chosen in (("test", draw.test), ("train", draw.train)):
+                if len(chosen):
+                    with np.errstate(all="ignore"):
+                        scores = self._scores(
+                            self.samples.t[:, chosen], net(self.samples.x[:, chosen])
+                        )
+                    row.update({f"{name}_{key}": value for key, value in scores.items()})
+        except Exception as error:  # the user's builder or trainer may raise anything
+            stop = f"{FAILED}{type(error).__name__}: {error}"
+            return {"setting": setting.name, "seed": seed, "fold": fold, "stop": stop}
+        return row | _progress(tr)
+
+    def _scores(self, t: Array, y: Array) -> dict[str, float]:
+        squares = np.mean((t - y) ** 2, axis=1)
+        mse = float(squares.mean())
+        if not math.isfinite(mse):
+            raise FloatingPointError("the network's errors are not finite.")
+        if self.samples.classes:
+            return {"accuracy": accuracy(t, y), "mse": mse}
+        r2 = np.where(np.ptp(t, axis=1) > 0, 1 - squares / t.var(axis=1), np.nan)
+        scores = {"mse": mse, "rmse": mse**0.5, "mae": np.abs(t - y).mean(), "r2": r2.mean()}
+        for target in range(len(t) if len(t) > 1 else 0):
+            scores[f"rmse_{target + 1}"] = squares[target] ** 0.5
+            scores[f"r2_{target + 1}"] = r2[target]
+        return {name: float(value) for name, value in scores.items()}
+
+
+def accuracy(t: Array, y: Array) -> float:
+    """Return the percentage of samples whose largest output is the right one."""
+    return float(100 * np.count_nonzero(y.argmax(axis=0) == t.argmax(axis=0)) / t.shape[1])
+
+
+def _progress(tr: TrainingRecord) -> Row:
+    seconds, met = float(tr.time[-1]), tr.stop == Stop.GOAL
+    row: Row = {"epochs": tr.num_epochs, "seconds": seconds, "stop": tr.stop}
+    if tr.goal > 0:
+        row.update(goal_met=int(met), seconds_to_goal=seconds if met else math.nan)
+    # The plots have logarithmic axes, so late epochs can be thinned out.
+    kept = np.unique(np.geomspace(1, tr.num_epochs + 1, _CURVE_POINTS).round().astype(int) - 1)
+    return row | {"curve": [tr[state][kept].tolist() for state in ("epoch", "time", "perf")]}
+
+
+def describe_network(net: Network) -> Row:
+    """Return the columns that say which network a setting is."""
+    layers = net._topology.layers
+    return {
+        "trainer": net.trainFcn,
+        "hidden": layers[0].size if len(layers) == 2 else sizes_text(l.size for l in layers[:-1]),
+        "transfer": "+".join(layer.transfer.name for layer in layers),
+    }

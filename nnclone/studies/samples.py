@@ -1,0 +1,131 @@
+"""The data of a comparison, and whether it is a classification or a regression."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from nnclone.arrays import Array, Data, as_matrix, check_same_samples
+from nnclone.errors import notice
+from nnclone.files.cells import number_text
+
+TASKS = ("classify", "regress")
+_FEW_VALUES = 10
+
+
+class Samples(NamedTuple):
+    """Inputs (R, Q) and targets (U, Q). `classes` names the rows of one-hot targets."""
+
+    x: Array
+    t: Array
+    classes: tuple[str, ...]
+
+    def describe(self) -> str:
+        outputs = counted(len(self.t), "target")
+        if self.classes:
+            names = ", ".join(self.classes[:_FEW_VALUES]) + ", ..." * (len(self.t) > _FEW_VALUES)
+            outputs = f"{len(self.t)} classes ({names})"
+        task = "Classification" if self.classes else "Regression"
+        return f"{task}: {self.x.shape[1]} samples, {counted(len(self.x), 'input')}, {outputs}."
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def as_samples(x: Data, t: Data, task: str | None) -> Samples:
+    """Check the data, and turn class labels into one-hot targets."""
+    if task not in (None, *TASKS):
+        raise ValueError(f"task must be 'classify' or 'regress', got {task!r}.")
+    inputs = _known(x, "x")
+    if (labels := _text_labels(t)) is not None:
+        if task == "regress":
+            raise ValueError(f"task='regress' needs numbers as targets, got {labels[0]!r}.")
+        check_same_samples(inputs, np.empty((1, len(labels))))
+        return _classes(inputs, *np.unique(labels, return_inverse=True))
+    targets = _known(t, "t")
+    check_same_samples(inputs, targets)
+    if (task or _evident_task(targets)) == "regress":
+        if not np.ptp(targets, axis=1).any():
+            raise ValueError("The targets are the same in every sample: there is nothing to learn.")
+        return Samples(inputs, targets, ())
+    if len(targets) == 1:
+        values, codes = np.unique(targets[0], return_inverse=True)
+        return _classes(inputs, [number_text(value) for value in values.tolist()], codes)
+    if not _is_one_hot(targets):
+        raise ValueError(
+            f"task='classify' needs one target of labels, or one-hot targets with a single 1 per "
+            f"sample, but the {len(targets)} targets are neither. Choose one, or task='regress'."
+        )
+    return _classes(inputs, [str(i + 1) for i in range(len(targets))], targets.argmax(axis=0))
+
+
+def _known(data: Data, name: str) -> Array:
+    matrix = as_matrix(data, name)
+    if (unknown := np.isnan(matrix).any(axis=0)).any():
+        raise ValueError(
+            f"{name} has NaN in {counted(unknown.sum(), 'sample')}, first in sample "
+            f"{unknown.argmax()} (from 0). Fill them in, or leave them out of both x and t."
+        )
+    return np.array(matrix, order="C")  # our own copy: the user's may change later
+
+
+def _text_labels(t: Data) -> list[str] | None:
+    """Return the labels if `t` holds text."""
+    if getattr(getattr(t, "dtype", None), "kind", "O") in "biuf":
+        return None
+    cells = np.asarray(t, dtype=object)
+    if not any(isinstance(cell, str) for cell in cells.flat):
+        return None
+    if cells.size != max(cells.shape, default=0):
+        raise ValueError(f"Class labels must be one row, one per sample, got shape {cells.shape}.")
+    for sample, cell in enumerate(cells.flat):
+        if not (isinstance(cell, str) and cell.strip()):
+            raise ValueError(
+                f"t has {cell!r} among its text labels, in sample {sample} (from 0). "
+                "Fill it in, or leave that sample out of both x and t."
+            )
+    return [str(cell).strip() for cell in cells.flat]
+
+
+def _is_one_hot(t: Array) -> bool:
+    return bool(np.isin(t, (0, 1)).all() and (t.sum(axis=0) == 1).all())
+
+
+def _evident_task(t: Array) -> str:
+    """Return the task if the numbers leave no doubt about it."""
+    values = np.unique(t)
+    if _is_one_hot(t) or (len(t) == 1 and values.tolist() == [0, 1]):
+        return "classify"
+    is_whole = not (values % 1).any()
+    repeats = 2 * len(values) <= t.shape[1]
+    if len(values) > _FEW_VALUES:
+        could_be_labels = is_whole and repeats and len(t) == 1
+    else:
+        could_be_labels = is_whole or repeats
+    if could_be_labels and len(values) > 1:
+        shown = ", ".join(map(number_text, values[:5].tolist())) + ", ..." * (len(values) > 5)
+        raise ValueError(
+            f"The targets take {len(values)} values ({shown}), which could be class labels or "
+            "amounts. Pass task='classify' or task='regress'."
+        )
+    return "regress"
+
+
+def _classes(x: Array, labels: Iterable[Any], codes: Any) -> Samples:
+    names = tuple(map(str, labels))
+    sizes = np.bincount(codes, minlength=len(names))
+    if np.count_nonzero(sizes) < 2:
+        raise ValueError(f"Every sample is of class {names[codes[0]]!r}: two classes are needed.")
+    if 2 * len(names) > len(codes):
+        raise ValueError(
+            f"The targets have {len(names)} classes in {len(codes)} samples, too few of each to "
+            "learn. Check that they are no IDs, and for amounts pass task='regress'."
+        )
+    spellings: dict[str, str] = {}
+    for name in names:
+        if (other := spellings.setdefault(name.casefold(), name)) != name:
+            notice(f"{other!r} and {name!r} count as two classes. If they are one, spell it once.")
+    if (sizes == 1).any():
+        notice(f"Class {names[(sizes == 1).argmax()]!r} has only one sample. Is it misspelt?")
+    return Samples(x, (np.arange(len(names))[:, None] == codes).astype(np.float64), names)

@@ -1,0 +1,193 @@
+"""The settings that a comparison crosses, and the network that each one stands for."""
+
+import inspect
+import itertools
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from nnclone.arrays import Array, as_count
+from nnclone.files.cells import number_text
+from nnclone.functions.transfer import TRANSFERS
+from nnclone.network.network import Network
+from nnclone.optimize.trainer import TrainParameters
+from nnclone.optimize.trainers import TRAINERS
+from nnclone.parameters import as_list
+from nnclone.toolbox.constructors import newff
+from nnclone.toolbox.problem import make_ready
+
+Builder = Callable[..., Network]
+
+
+def standard(
+    x: Array, t: Array, hidden: Any = 10, transfer: Any = (), trainer: str = "trainlm"
+) -> Network:
+    """The builder of those who bring none."""
+    return newff(x, t, hidden, transfer, trainer)
+
+
+class Setting(NamedTuple):
+    """One row of a comparison. What is None is left to the builder."""
+
+    name: str
+    builder: Builder
+    trainer: str | None
+    hidden: tuple[int, ...] | None
+    transfer: tuple[str, ...] | None
+    params: dict[str, Any]
+
+    def network(self, x: Array, t: Array) -> Network:
+        """Return the untrained network, with its scaling fitted and its weights drawn."""
+        choices: dict[str, Any] = {}
+        if self.hidden is not None:
+            choices["hidden"] = self.hidden[0] if len(self.hidden) == 1 else list(self.hidden)
+        if self.transfer is not None:
+            choices["transfer"] = list(self.transfer)
+        if self.trainer and _takes(self.builder, "trainer"):
+            choices["trainer"] = self.trainer
+        net = self.builder(x.copy(), t.copy(), **choices)
+        if not isinstance(net, Network):
+            raise TypeError(f"build must return a network, got {type(net).__name__}.")
+        if net._record is not None:
+            raise ValueError("build must return an untrained network: compare trains it.")
+        net = net.copy()
+        if self.trainer and net.trainFcn != self.trainer:
+            _switch_trainer(net, self.trainer)
+        for name, value in self.params.items():
+            net.trainParam[name] = value
+        net.trainParam.showWindow = net.trainParam.showCommandLine = False
+        make_ready(net, x, t, flat_targets=False)
+        return net
+
+
+def _takes(builder: Builder, name: str) -> bool:
+    parameters = inspect.signature(builder).parameters
+    return name in parameters or any(p.kind is p.VAR_KEYWORD for p in parameters.values())
+
+
+def _switch_trainer(net: Network, trainer: str) -> None:
+    """Choose a trainer but, unlike ``trainFcn``, keep the parameters that the builder changed."""
+    edits = {name: net.trainParam[name] for name in net.trainParam.edits()}
+    net.trainParam = {}
+    net.trainFcn = trainer
+    net.trainParam = _own(edits, trainer)
+
+
+def _own(params: Mapping[str, Any], trainer: str | None) -> dict[str, Any]:
+    """Keep the parameters that this trainer has."""
+    fields = TRAINERS[trainer].Parameters.fields() if trainer else params
+    return {name: value for name, value in params.items() if name in fields}
+
+
+def sizes_text(sizes: Any) -> str:
+    """Write 10x5, because a spreadsheet would read 10-5 as a date."""
+    return "x".join(map(str, sizes)) or "0"
+
+
+def cross(
+    build: Any, trainers: Any, hidden: Any, transfers: Any, params: Mapping[str, Any] | None
+) -> list[Setting]:
+    """Return every combination, each named by what sets it apart."""
+    builders = _builders(build, hidden=hidden, transfer=transfers)
+    trainer_names = _axis(trainers, "trainers", lambda trainer: TRAINERS[trainer].name)
+    layouts = _axis(hidden, "hidden", _layer_sizes)
+    functions = _axis(transfers, "transfers", _transfer_names)
+    if build is None:
+        trainer_names = [name or "trainlm" for name in trainer_names]
+        layouts = [(10,) if sizes is None else sizes for sizes in layouts]
+    values = _parameter_values(params, trainer_names)
+    settings: dict[str, Setting] = {}
+    for label, trainer, sizes, names, *chosen in itertools.product(
+        builders, trainer_names, layouts, functions, *values.values()
+    ):
+        own = _own(dict(zip(values, chosen, strict=True)), trainer)
+        words = [label] if len(builders) > 1 else []
+        words += [trainer] if len(trainer_names) > 1 else []
+        words += [f"hidden {sizes_text(sizes)}"] if len(layouts) > 1 else []
+        words += ["+".join(names)] if len(functions) > 1 else []
+        words += [f"{key} {value_text(own[key])}" for key in own if len(values[key]) > 1]
+        name = ", ".join(words) or trainer or label
+        settings[name] = Setting(name, builders[label], trainer, sizes, _fill(names, sizes), own)
+    return list(settings.values())
+
+
+def value_text(value: Any) -> str:
+    return number_text(value) if isinstance(value, float) else str(value)
+
+
+def _builders(build: Any, **axes: Any) -> dict[str, Builder]:
+    builders = dict(build) if isinstance(build, Mapping) else {"network": build or standard}
+    if not builders:
+        raise ValueError("build is empty: it needs at least one function.")
+    for builder in builders.values():
+        if isinstance(builder, Network) or not callable(builder):
+            raise TypeError(
+                "build must be a function that makes a network from the training samples, such as "
+                f"lambda x, t: newff(x, t, 8), got a {type(builder).__name__}."
+            )
+        for name, given in axes.items():
+            if given is not None and not _takes(builder, name):
+                raise TypeError(f"To vary {name}, build must take it: build(x, t, {name}).")
+    return {str(name): builder for name, builder in builders.items()}
+
+
+def _axis(given: Any, name: str, convert: Callable[[Any], Any]) -> list[Any]:
+    """Return the distinct values to try, or [None] if none were given. One may come bare."""
+    if given is None:
+        return [None]
+    if isinstance(given, set | frozenset):
+        raise TypeError(f"{name} is a Python set, which has no order. Write it as a list: [...].")
+    values = [given] if isinstance(given, str) or not hasattr(given, "__iter__") else list(given)
+    if not values:
+        raise ValueError(f"{name} is empty: it needs at least one value.")
+    return list(dict.fromkeys(map(convert, values)))
+
+
+def _layer_sizes(sizes: Any) -> tuple[int, ...]:
+    layers = list(sizes) if hasattr(sizes, "__iter__") and not isinstance(sizes, str) else [sizes]
+    if any(isinstance(size, str) for size in layers):
+        raise TypeError(f"hidden must hold numbers, such as [4, 9, [10, 5]], got {sizes!r}.")
+    return tuple(as_count(size, "Each size in hidden", least=1) for size in layers)
+
+
+def _transfer_names(given: Any) -> tuple[str, ...]:
+    names = given.split("+") if isinstance(given, str) else as_list(given, "Each of transfers")
+    if not names:
+        raise ValueError("Each of transfers needs a function, such as 'tansig+purelin'.")
+    found = tuple(TRANSFERS[name].name for name in names)
+    return found if len(found) > 1 else (*found, "purelin")
+
+
+def _fill(names: tuple[str, ...] | None, sizes: tuple[int, ...] | None) -> tuple[str, ...] | None:
+    """Return a function per layer. Of a pair, the first serves all hidden layers."""
+    if names is None or sizes is None:
+        return names
+    if len(names) == 2:
+        return names[:1] * len(sizes) + names[1:]
+    if len(names) != len(sizes) + 1:
+        raise ValueError(
+            f"transfers has {'+'.join(names)}, but hidden {sizes_text(sizes)} makes "
+            f"{len(sizes) + 1} layers. Give one function per layer, or a pair: hidden+output."
+        )
+    return names
+
+
+def _parameter_values(params: Any, trainers: list[Any]) -> dict[str, list[Any]]:
+    """Return the checked values to try for each field of trainParam."""
+    if params is not None and not isinstance(params, Mapping):
+        raise TypeError(f"params must be a dict such as {{'lr': [0.01, 0.1]}}, got {params!r}.")
+    values = {}
+    for given_name, given in (params or {}).items():
+        name = TrainParameters()._spelling(given_name)
+        owners = [TRAINERS[t].Parameters for t in trainers if t and _own({name: None}, t)]
+        checker = owners[0] if owners else TrainParameters
+
+        def checked(value: Any, name: str = name, checker: Any = checker) -> Any:
+            try:
+                return checker({name: value})[name]
+            except KeyError as error:  # without its advice about MATLAB scripts
+                raise ValueError(str(error).partition(" MATLAB")[0]) from None
+
+        values[name] = _axis([] if given is None else given, f"params[{name!r}]", checked)
+        if all(trainers) and not owners:
+            raise ValueError(f"trainParam.{name} has no effect with {', '.join(trainers)}.")
+    return values

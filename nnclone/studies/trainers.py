@@ -1,0 +1,130 @@
+"""All batch trainers on a few typical problems: the tables of "Choosing a trainer"."""
+
+import math
+import os
+import platform
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from nnclone.arrays import Array
+from nnclone.files.atomic import FileName, atomic_write
+from nnclone.optimize.trainers import BUILT_IN_TRAINERS
+from nnclone.studies import summary
+from nnclone.studies.comparing import compare
+from nnclone.studies.formats import Sheet, digits
+from nnclone.studies.runs import Row
+from nnclone.studies.samples import counted
+from nnclone.toolbox.datasets import bodyfat_dataset, iris_dataset, wine_dataset
+
+START, END = "<!-- measured: start -->", "<!-- measured: end -->"
+
+
+def _sine() -> tuple[Array, Array]:
+    x = np.linspace(-1, 1, 41)[None]
+    return x, np.sin(2 * np.pi * x)
+
+
+def _parity() -> tuple[Array, Array]:
+    bits = (np.arange(8) >> np.arange(3)[:, None]) & 1
+    return bits.astype(np.float64), bits.sum(axis=0, keepdims=True) % 2.0
+
+
+def _large() -> tuple[Array, Array]:
+    """Label random points by a random tanh network."""
+    normal = np.random.RandomState(0).standard_normal
+    x = normal((40, 8000))
+    scores = normal((5, 12)) @ np.tanh(normal((12, 40)) @ x / 4)
+    return x, np.eye(5)[:, scores.argmax(axis=0)]
+
+
+class Problem(NamedTuple):
+    caption: str
+    data: Callable[[], tuple[Array, Array]]
+    options: dict[str, Any]
+    seed_share: float = 1.0
+
+
+def _race(hidden: list[int], goal: float) -> dict[str, Any]:
+    """Train on all samples until the goal."""
+    params = {"goal": goal, "epochs": 2000}
+    return {"hidden": [hidden], "params": params, "holdout": 0, "divide": False, "task": "regress"}
+
+
+PROBLEMS = {
+    "Sine": Problem(
+        "Two periods at 41 points, 1-5-1, to an mse of 0.002 within 2000 epochs",
+        _sine,
+        _race([5], 0.002),
+    ),
+    "Parity": Problem(
+        "3 bits, 3-10-10-1, to an mse of 0.001 within 2000 epochs", _parity, _race([10, 10], 0.001)
+    ),
+    "Body fat": Problem("252 samples, 13-10-1", bodyfat_dataset, {"hidden": 10}),
+    "Wine": Problem("178 samples, 13-10-3", wine_dataset, {"hidden": 10}),
+    "Iris": Problem("150 samples, 4-10-3", iris_dataset, {"hidden": 10}),
+    "Large": Problem(
+        "8000 made-up samples in 5 classes, 40-40-5 (1845 weights). No epoch starts after 0.5 s",
+        _large,
+        {"hidden": 40, "params": {"time": 0.5}},
+        seed_share=0.15,
+    ),
+}
+
+
+def measure(name: str, seeds: int) -> Sheet:
+    """Run all trainers on one problem, and list the best first."""
+    problem = PROBLEMS[name]
+    seeds = math.ceil(seeds * problem.seed_share)
+    rows = compare(
+        *problem.data(), trainers=BUILT_IN_TRAINERS, seeds=seeds, **problem.options
+    ).summary
+    if "goal_met" in rows[0]:
+        rows.sort(
+            key=lambda r: (np.nan_to_num(r["median_seconds_to_goal"], nan=np.inf), -r["goal_met"])
+        )
+    else:
+        rows.sort(key=lambda row: row["mean"], reverse=summary.is_accuracy(rows[0]))
+    return Sheet(
+        f"{problem.caption}; {counted(seeds, 'seed')}.", [_cells(row, rows) for row in rows]
+    )
+
+
+def _cells(row: Row, rows: list[Row]) -> dict[str, str]:
+    cells, costs = {"trainer": row["trainer"]}, summary.cost_cells(row, rows)
+    if "goal_met" in row:
+        return cells | {"s to goal": digits(row["median_seconds_to_goal"], 2)} | costs
+    label = "test accuracy, %" if summary.is_accuracy(row) else "test RMSE"
+    cells |= {label: summary.score_text(row, "mean"), "sd": summary.score_text(row, "sd")}
+    return cells | costs | {"verdict": row["verdict"]}
+
+
+def sections(seeds: int) -> Iterator[str]:
+    """Yield the tables as Markdown, each when it has been measured, and then the machine."""
+    from importlib.metadata import version
+
+    for name in PROBLEMS:
+        yield f"### {name}\n\n{measure(name, seeds).markdown()}"
+    yield (
+        f"Measured by `nnclone trainers --seeds {seeds}` on one of {os.cpu_count()} "
+        f"{platform.machine()} cores, with {platform.system()}, "
+        f"Python {platform.python_version()}, NumPy {version('numpy')} and "
+        f"SciPy {version('scipy')}.\n"
+    )
+
+
+def split_page(page: FileName) -> tuple[str, str]:
+    """Return what a Markdown page has before and after its measured tables."""
+    before, _, rest = Path(page).read_text(encoding="utf-8").partition(START)
+    _, found, after = rest.partition(END)
+    if not found:
+        raise ValueError(f"{page} needs the lines {START} and {END} around the tables.")
+    return before, after
+
+
+def update_page(page: FileName, tables: str) -> None:
+    before, after = split_page(page)
+    with atomic_write(page) as file:
+        file.write(f"{before}{START}\n\n{tables}\n{END}{after}".encode())
