@@ -1,0 +1,66 @@
+"""What the reader and the writer share: the codes of the level 5 format, and our limits."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+# Types of data element.
+INT8, INT32, UINT32, MATRIX, COMPRESSED, UTF8, UTF16, UTF32 = 1, 5, 6, 14, 15, 16, 17, 18
+NUMBER_TYPES = {
+    1: "i1", 2: "u1", 3: "i2", 4: "u2", 5: "i4", 6: "u4",
+    7: "f4", 9: "f8", 12: "i8", 13: "u8",
+}
+# Classes of array, and the flags that share their word.
+CELL, STRUCT, OBJECT, CHAR, SPARSE, FUNCTION, OPAQUE = 1, 2, 3, 4, 5, 16, 17
+NUMBER_CLASSES = dict(enumerate(["f8", "f4", "i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8"], 6))
+LOGICAL, COMPLEX = 0x200, 0x800
+
+MAX_BYTES = 4 * 2**30
+MAX_ENTRIES = 5_000_000
+MAX_DEPTH = 100
+
+
+@dataclass(frozen=True)
+class Opaque:
+    """Stands for a MATLAB object that was not decoded, such as a function handle."""
+
+    kind: str
+
+    def __repr__(self) -> str:
+        return f"<MATLAB {self.kind}, not decoded>"
+
+
+class LimitError(ValueError):
+    """The data may be sound, but there is too much of it."""
+
+
+class Budget:
+    """Counts what a file holds before memory is taken for it."""
+
+    def __init__(self) -> None:
+        self.size = self.entries = 0
+
+    def spend(self, size: int = 0, entries: int = 0) -> None:
+        self.size += size
+        self.entries += entries
+        check_size(self.size)
+        if self.entries > MAX_ENTRIES:
+            raise LimitError(f"it holds more than the limit of {MAX_ENTRIES:,} cells and fields")
+
+
+def check_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise LimitError(f"it holds more than the limit of {MAX_BYTES >> 30} GiB of data")
+
+
+def check_depth(depth: int) -> None:
+    if depth > MAX_DEPTH:
+        raise LimitError(f"its cells and structs nest deeper than the limit of {MAX_DEPTH} levels")
+
+
+def cell(entries: Sequence[Any], shape: Sequence[int] = (1, -1), order: Any = "C") -> NDArray[Any]:
+    """Return a cell array: a row, unless `shape` says otherwise."""
+    return np.fromiter(entries, object, len(entries)).reshape(shape, order=order)

@@ -1,0 +1,79 @@
+"""Write MATLAB's level 5 format, compressed as by ``save -v7``, so that damage shows.
+
+`scipy.io.savemat` cannot serve: it writes text as UTF-8, of which Octave reads only the start.
+"""
+
+import struct
+import zlib
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nnclone.files.mat import elements as codes
+from nnclone.files.mat.elements import Budget, LimitError
+
+_HEADER = b"MATLAB 5.0 MAT-file, written by nnclone".ljust(116) + bytes(8) + b"\x00\x01IM"
+_TYPES = {dtype: code for code, dtype in codes.NUMBER_TYPES.items()}
+_CLASSES = {dtype: code for code, dtype in codes.NUMBER_CLASSES.items()}
+_MOST_BYTES = 2**31 - 1  # of one variable, in MATLAB
+
+
+def file_parts(variables: Mapping[str, Any]) -> list[bytes]:
+    """Return the bytes of a file, in pieces. What `load` would refuse raises here."""
+    budget, parts = Budget(), [_HEADER]
+    for name, value in variables.items():
+        data = zlib.compress(_array(value, budget, name), level=1)
+        parts += [struct.pack("<II", codes.COMPRESSED, len(data)), data]
+    return parts
+
+
+def _element(kind: int, *pieces: bytes) -> bytes:
+    size = sum(map(len, pieces))
+    if size > _MOST_BYTES:
+        raise LimitError("a variable passes the 2 GiB that this format allows")
+    if 0 < size <= 4:
+        return struct.pack("<HH4s", kind, size, b"".join(pieces))
+    return b"".join([struct.pack("<II", kind, size), *pieces, bytes(-size % 8)])
+
+
+def _array(value: Any, budget: Budget, name: str = "") -> bytes:
+    shape: Iterable[int]
+    if isinstance(value, str):
+        units = value.encode("utf-16-le")
+        budget.spend(len(units), entries=1)
+        flags, shape = codes.CHAR, (1, len(units) // 2) if value else (0, 0)
+        contents = [_element(codes.UTF16, units)]
+    elif isinstance(value, dict):
+        budget.spend(entries=len(value) or 1)
+        flags, shape, contents = codes.STRUCT, (1, 1), _field_names(value)
+        contents += [_array(field, budget) for field in value.values()]
+    elif value.dtype == object:
+        budget.spend(entries=value.size)
+        flags, shape = codes.CELL, value.shape
+        contents = [_array(entry, budget) for entry in value.ravel(order="F")]
+    else:
+        budget.spend(value.size * (16 if value.dtype.kind == "c" else 8))
+        shape, (flags, contents) = value.shape, _numbers(value)
+    return _element(
+        codes.MATRIX,
+        _element(codes.UINT32, struct.pack("<II", flags, 0)),
+        _element(codes.INT32, np.array(shape, "<i4").tobytes()),
+        _element(codes.INT8, name.encode("ascii")),
+        *contents,
+    )
+
+
+def _field_names(names: Iterable[str]) -> list[bytes]:
+    width = max(map(len, names), default=0) + 1
+    table = "".join(name.ljust(width, "\0") for name in names).encode("ascii")
+    return [_element(codes.INT32, struct.pack("<i", width)), _element(codes.INT8, table)]
+
+
+def _numbers(values: NDArray[Any]) -> tuple[int, list[bytes]]:
+    flags = {"b": codes.LOGICAL, "c": codes.COMPLEX}.get(values.dtype.kind, 0)
+    parts = [values.real, values.imag] if flags == codes.COMPLEX else [values]
+    dtype = {"b1": "u1", "f2": "f4"}.get(stored := parts[0].dtype.str[1:], stored)
+    data = (part.astype("<" + dtype, copy=False).tobytes(order="F") for part in parts)
+    return flags | _CLASSES[dtype], [_element(_TYPES[dtype], part) for part in data]
