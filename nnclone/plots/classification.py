@@ -6,6 +6,7 @@ import math
 import textwrap
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
+from unicodedata import east_asian_width
 
 import numpy as np
 
@@ -55,7 +56,7 @@ def plotconfusion(*data: Data, labels: Iterable[object] | None = None) -> Figure
         sets.append((name, confusion(t, y, nargout=2)[1].T, _class_names(len(t), given)))
     classes = max(len(counts) for _, counts, _ in sets)
     cell = 0.48 if classes <= _MOST_DETAILED_CLASSES else 0.25
-    room_for_names = 0.08 * min(max(map(len, given or [""])), 20)
+    room_for_names = _room_for(given or [""])
     side = np.clip(1.1 + cell * (classes + 1), 4.4 if len(sets) == 1 else 3.5, 14) + room_for_names
     figure, grid = panels("plotconfusion", len(sets), (side, side))
     for axes, (name, counts, names) in zip(grid, sets, strict=True):
@@ -64,6 +65,16 @@ def plotconfusion(*data: Data, labels: Iterable[object] | None = None) -> Figure
         _name_classes(axes, names)
         describe(axes, titled(name, "Confusion Matrix"), "Target Class", "Output Class")
     return figure
+
+
+def _letters(names: list[str]) -> int:
+    """Return the width of the longest name. A Chinese character is as wide as two letters."""
+    return max(sum(1 + (east_asian_width(letter) in "WF") for letter in name) for name in names)
+
+
+def _room_for(names: list[str]) -> float:
+    """Return the inches that a column of names takes."""
+    return 0.07 * min(_letters(names), 30)
 
 
 def _as_names(labels: Iterable[object]) -> list[str]:
@@ -91,7 +102,7 @@ def _draw_cells(axes: Axes, counts: Indices) -> None:
     axes.pcolormesh(edges, edges, colours, edgecolors="0.55", linewidth=0.4)
     axes.axhline(n - 0.5, color="black", linewidth=1.2)
     axes.axvline(n - 0.5, color="black", linewidth=1.2)
-    axes.set(ylim=(n + 0.5, -0.5), box_aspect=1)
+    axes.set_ylim(n + 0.5, -0.5)
 
 
 def _write_numbers(axes: Axes, counts: Indices) -> None:
@@ -131,10 +142,7 @@ def _name_classes(axes: Axes, names: list[str]) -> None:
     style = literal(*names)
     axes.tick_params(length=0, labelsize=9 if detailed else 8)
     axes.set_yticks(range(len(ticks)), ticks, **style)
-    # A Chinese character is as wide as two or three letters, and takes three bytes.
-    if max(len(name.encode()) for name in names) > (
-        max(5, 30 // (len(names) + 1)) if detailed else 3
-    ):
+    if _letters(names) > (max(5, 30 // (len(names) + 1)) if detailed else 3):
         style.update(rotation=45, ha="right", rotation_mode="anchor")
     axes.set_xticks(range(len(ticks)), ticks, **style)
 
@@ -164,14 +172,15 @@ def plotroc(*data: Data, labels: Iterable[object] | None = None) -> Figure:
     classes = max(len(curves) for _, curves in sets)
     side = 4.8 if len(sets) == 1 else 3.6
     outside = math.ceil(classes / 15) if classes > 6 else 0  # legend columns beside the panel
-    figure, grid = panels("plotroc", len(sets), (side + 1.25 * outside, side))
+    width = side + outside * (0.6 + _room_for(given or ["Class 10"]))
+    figure, grid = panels("plotroc", len(sets), (width, side))
     for axes, (name, curves) in zip(grid, sets, strict=True):
         axes.plot([0, 1], [0, 1], color="0.7", linewidth=1)
         lines = [
             axes.plot(fpr, tpr, linewidth=1.6, label=label, **class_line(index))[0]
             for index, (label, tpr, fpr) in enumerate(curves)
         ]
-        axes.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02), box_aspect=1)
+        axes.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02))
         describe(axes, titled(name, "ROC"), "False Positive Rate", "True Positive Rate")
         if outside:
             legend(

@@ -104,7 +104,8 @@ def plottrainstate(tr: Struct) -> Figure:
     ['gradient', 'mu', 'val fail']
     """
     epochs = _epochs("plottrainstate", tr)
-    listed = getattr(tr, "states", _STATES)
+    # MATLAB's order first, then the states of a user's own trainer.
+    listed = dict.fromkeys([*_STATES, *getattr(tr, "states", [])])
     states = [s for s in listed if s not in ("epoch", "time", *_CURVES) and _has_values(tr, s)]
     if not states:
         raise ValueError("tr records no training state, such as the gradient. Use plotperform(tr).")
