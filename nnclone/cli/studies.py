@@ -1,11 +1,13 @@
 """The commands that run studies: ``compare``, ``thesis`` and ``trainers``."""
 
 import re
+import warnings
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from functools import partial
 from typing import Any
 
 from nnclone.arrays import as_count
+from nnclone.errors import NnWarning
 from nnclone.files.tables import Table, read_table
 from nnclone.studies import thesis, trainers
 from nnclone.studies.columns import Choice, select
@@ -120,6 +122,8 @@ def _read(given: Namespace) -> Table:
         delimiter=given.delimiter,
         header_lines=lines,
     )
+    # A stray word matters only in the columns that are used, and `select` reports it there.
+    warnings.filterwarnings("ignore", ".* is read as NaN", NnWarning)
     try:
         return read(sheet=given.sheet)
     except ValueError as error:  # digits are a sheet's number only if they are no sheet's name

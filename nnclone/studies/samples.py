@@ -64,7 +64,7 @@ def _known(data: Data, name: str) -> Array:
     matrix = as_matrix(data, name)
     if (unknown := np.isnan(matrix).any(axis=0)).any():
         raise ValueError(
-            f"{name} has NaN in {counted(unknown.sum(), 'sample')}, first in sample "
+            f"{name} has NaN in {counted(int(unknown.sum()), 'sample')}, first in sample "
             f"{unknown.argmax()} (from 0). Fill them in, or leave them out of both x and t."
         )
     return np.array(matrix, order="C")  # our own copy: the user's may change later
@@ -95,7 +95,7 @@ def _is_one_hot(t: Array) -> bool:
 def _evident_task(t: Array) -> str:
     """Return the task if the numbers leave no doubt about it."""
     values = np.unique(t)
-    if _is_one_hot(t) or (len(t) == 1 and values.tolist() == [0, 1]):
+    if values.tolist() == [0, 1] and (len(t) == 1 or _is_one_hot(t)):
         return "classify"
     is_whole = not (values % 1).any()
     repeats = 2 * len(values) <= t.shape[1]

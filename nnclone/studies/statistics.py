@@ -15,7 +15,7 @@ from nnclone.arrays import Array
 from nnclone.studies.design import Design
 
 LEVEL = 0.05
-BEST, TIED, WORSE_HERE, WORSE = "best", "tied", "worse here", "worse"
+BEST, UNDECIDED, WORSE_HERE, WORSE = "best", "undecided", "worse here", "worse"
 UNRANKED, UNTESTED = "not ranked", "too few runs"
 
 
@@ -79,7 +79,7 @@ def verdicts(losses: Array, design: Design) -> list[dict[str, Any]]:
             p_here = float(np.minimum(pairs * paired_p(by_seed, 0), 1))
             if design.held_out:
                 p_new = float(np.minimum(pairs * paired_p(differences, design.overlap), 1))
-            verdict = WORSE if p_new < LEVEL else WORSE_HERE if p_here < LEVEL else TIED
+            verdict = WORSE if p_new < LEVEL else WORSE_HERE if p_here < LEVEL else UNDECIDED
             verdict = verdict if len(own) > 1 else UNTESTED
         results.append({"verdict": verdict, "p_new_data": p_new, "p_these_samples": p_here})
     return results

@@ -12,7 +12,7 @@ from nnclone.studies.formats import digits
 from nnclone.studies.runs import FAILED, Row, Study
 
 _VERDICTS = {
-    statistics.TIED: "'tied' cannot be told from the best, which does not prove them equal.",
+    statistics.UNDECIDED: "'undecided' cannot be told from the best, but need not be its equal.",
     statistics.WORSE_HERE: (
         "'worse here' is worse on these samples, beyond the luck of the seeds, but other samples "
         "might rank it differently."
@@ -155,6 +155,6 @@ def notes(study: Study, summary: Sequence[Row], runs: Sequence[Row]) -> list[str
 
 def _conclusion(summary: Sequence[Row]) -> str:
     best = [row["setting"] for row in summary if row["verdict"] == statistics.BEST]
-    tied = [row["setting"] for row in summary if row["verdict"] == statistics.TIED]
+    undecided = [row["setting"] for row in summary if row["verdict"] == statistics.UNDECIDED]
     text = f"Best mean: {best[0]}." if best else ""
-    return text + f" Cannot be told from it: {'; '.join(tied)}." * bool(tied)
+    return text + f" Cannot be told from it: {'; '.join(undecided)}." * bool(undecided)

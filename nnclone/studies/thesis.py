@@ -232,5 +232,8 @@ def _report(
     for name, caption in RUN_CAPTIONS.items():
         parts += [f"### {caption}", f"![{caption}]({name})"]
     parts += ["## The tutorial", _tutorial_sheet(tutorial).markdown()]
-    parts += ["Its curves under seed 1:", "![Loss and accuracy by epoch](tutorial.png)"]
+    parts += [
+        "Its curves under seed 1. They jump because its learning rate is too high to settle.",
+        "![Loss and accuracy by epoch](tutorial.png)",
+    ]
     return "\n\n".join(part.strip() for part in parts) + "\n"

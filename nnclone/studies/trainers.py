@@ -69,7 +69,7 @@ PROBLEMS = {
         "8000 made-up samples in 5 classes, 40-40-5 (1845 weights). No epoch starts after 0.5 s",
         _large,
         {"hidden": 40, "params": {"time": 0.5}},
-        seed_share=0.15,
+        seed_share=0.25,
     ),
 }
 

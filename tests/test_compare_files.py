@@ -1,0 +1,159 @@
+"""What `compare` writes, and how it resumes."""
+
+from html.parser import HTMLParser
+
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib.image import imread
+
+from nnclone import NnWarning, compare, iris_dataset, newff
+from nnclone.studies import comparison
+from nnclone.studies.formats import Sheet
+from nnclone.studies.runs import Study
+
+X, T = iris_dataset()
+SWEEP = {"hidden": [2, 3], "seeds": 3}
+HOSTILE = r"=1+1 | <b>$\bad{$ [a](b) *50%* & ~_#^"
+
+
+@pytest.fixture
+def ran(monkeypatch):
+    """The runs that are made. Plots are left out, as they take most of the time."""
+    made, run = [], Study.run
+
+    def counting(study, setting, seed, fold):
+        made.append((setting.name, seed))
+        return run(study, setting, seed, fold)
+
+    monkeypatch.setattr(Study, "run", counting)
+    monkeypatch.setattr(comparison, "png_bytes", lambda figure: b"")
+    return made
+
+
+def scores(result):
+    return [run["test_mse"] for run in result.runs]
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+class Page(HTMLParser):
+    def __init__(self, source):
+        super().__init__()
+        self.tags, self.text = set(), ""
+        self.feed(source)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+
+    def handle_data(self, data):
+        self.text += data
+
+
+def test_all_files_are_written_and_users_text_stays_text(tmp_path):
+    builders = {HOSTILE: lambda x, t: newff(x, t, 2), "Größe": lambda x, t: newff(x, t, 3)}
+    labels = np.array([HOSTILE, "b", "c"])[T.argmax(axis=0)]
+    result = compare(X, labels, build=builders, seeds=2, title=HOSTILE, out=tmp_path)
+
+    runs, summary = (pd.read_csv(tmp_path / name) for name in ("runs.csv", "summary.csv"))
+    assert {"trainer", "hidden", "seed", "epochs", "seconds", "stop"} < set(runs)
+    assert list(summary.setting) == ["'" + HOSTILE, "Größe"]
+    by_setting = runs.groupby("setting").test_accuracy
+    assert list(summary["mean"]) == pytest.approx(list(by_setting.mean()))
+    assert list(summary.sd) == pytest.approx(list(by_setting.std()))
+    assert (tmp_path / "runs.csv").read_bytes().startswith(b"\xef\xbb\xbf")  # for Excel
+
+    for name in ("spread.png", "error-by-epoch.png", "error-by-time.png"):
+        assert imread(tmp_path / name).std() > 0
+    page = Page(result._repr_html_())
+    assert "table" in page.tags and "b" not in page.tags and page.text.count(HOSTILE) >= 3
+    escaped = r"=1+1 \| &lt;b&gt;\$\\bad{\$ \[a\](b) \*50%\* &amp; \~\_\#^"
+    assert f"| {escaped} |" in (tmp_path / "summary.md").read_text("utf-8")
+    assert r"\$\textbackslash{}bad\{\$" in (tmp_path / "summary.tex").read_text("utf-8")
+
+
+def test_latex_and_terminals_get_no_commands():
+    sheet = Sheet("a\n\nb\x1b[2J", [{"name": "[1] 5% a_b & #~^", "n": "1"}])
+    cell = r"{[}1{]} 5\% a\_b \& \#\textasciitilde{}\textasciicircum{}"
+    assert cell + r" & 1 \\" in sheet.latex().splitlines()
+    assert sheet.text().startswith("a b [2J\n")
+
+
+def test_a_sweep_resumes_after_a_kill_in_the_middle_of_a_line(tmp_path, ran):
+    whole = compare(X, T, **SWEEP, out=tmp_path)
+    journal = tmp_path / "finished-runs.log"
+    lines = journal.read_bytes().split(b"\n")
+    journal.write_bytes(b"\n".join(lines[:-1])[:-40])
+    ran.clear()
+    assert scores(compare(X, T, **SWEEP, out=tmp_path)) == scores(whole)
+    compare(X, T, **SWEEP, out=tmp_path)
+    assert ran == [("hidden 2", 3), ("hidden 3", 3)]
+
+
+def test_ctrl_c_keeps_the_finished_runs(tmp_path, ran):
+    def impatient(x, t, hidden):
+        if len(ran) == 4:
+            raise KeyboardInterrupt
+        return newff(x, t, hidden)
+
+    with pytest.raises(KeyboardInterrupt, match="run it again to resume"):
+        compare(X, T, **SWEEP, build=impatient, out=tmp_path)
+    ran.clear()
+    resumed = compare(X, T, **SWEEP, build=impatient, out=tmp_path)
+    assert len(ran) == 3
+    assert scores(resumed) == scores(compare(X, T, **SWEEP))
+
+
+def test_a_sweep_grows_by_seeds_and_loses_nothing_when_it_shrinks(tmp_path, ran):
+    compare(X, T, **SWEEP, out=tmp_path)
+    ran.clear()
+    grown = compare(X, T, **SWEEP | {"seeds": 4}, out=tmp_path)
+    assert ran == [("hidden 2", 4), ("hidden 3", 4)]
+    assert scores(grown) == scores(compare(X, T, **SWEEP | {"seeds": 4}))
+    with pytest.warns(NnWarning, match="earlier-1"):
+        compare(X, T, **SWEEP, out=tmp_path)
+    assert [len(pd.read_csv(tmp_path / n)) for n in ("runs.csv", "earlier-1/runs.csv")] == [6, 8]
+
+
+def slow_start(x, t, hidden):
+    net = newff(x, t, hidden)
+    net.trainParam.mu = 0.0010000001
+    return net
+
+
+@pytest.mark.parametrize(
+    ("change", "what"),
+    [
+        ({"x": X + 1e-9 * (np.arange(150) == 7)}, "data"),
+        ({"task": "regress"}, "data"),
+        ({"holdout": 0.2}, "folds or holdout"),
+        ({"hidden": [2, 4]}, "settings"),
+        ({"trainers": "trainrp"}, "networks"),
+        ({"params": {"epochs": 5}}, "networks"),
+        ({"divide": False}, "networks"),
+        ({"build": slow_start}, "networks"),
+    ],
+)
+def test_other_runs_are_never_mixed_in(tmp_path, ran, change, what):
+    compare(X, T, **SWEEP, out=tmp_path)
+    before = contents(tmp_path)
+    with pytest.raises(ValueError, match=f"holds runs with other {what}"):
+        compare(**{"x": X, "t": T} | SWEEP | change, out=tmp_path)
+    assert contents(tmp_path) == before and len(ran) == 6
+
+
+def test_users_files_are_never_overwritten(tmp_path, ran):
+    (tmp_path / "summary.md").write_text("mine")
+    with pytest.raises(FileExistsError, match=r"summary\.md"):
+        compare(X, T, **SWEEP, out=tmp_path)
+    assert contents(tmp_path) == {"summary.md": b"mine"} and not ran
+
+    (tmp_path / "summary.md").rename(tmp_path / "notes.md")
+    compare(X, T, **SWEEP, out=tmp_path)
+    (tmp_path / "summary.tex").write_text("edited")
+    with pytest.warns(NnWarning, match="moved"):
+        compare(X, T, **SWEEP, out=tmp_path)
+    assert contents(tmp_path / "earlier-1") == {"summary.tex": b"edited"}
+    assert (tmp_path / "notes.md").read_text() == "mine"

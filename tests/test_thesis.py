@@ -1,0 +1,132 @@
+"""The Iris studies, against their protocols written out by hand and an independent run."""
+
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from nnclone import iris_dataset, mapminmax, newff, rng, train
+from nnclone.cli import main
+from nnclone.studies import thesis, trainers
+from nnclone.studies.design import as_design
+from nnclone.studies.tutorial import run_tutorial
+
+X, T = iris_dataset()
+# The thesis's figure; then the mean and the number of seeds of a plain NumPy implementation.
+EXPECTED = {
+    ("hidden", "3"): (92, 95.7, 100),
+    ("hidden", "6"): (98, 95.3, 100),
+    ("hidden", "8"): (98, 95.7, 100),
+    ("hidden", "10"): (96, 95.4, 100),
+    ("hidden", "1000"): (88, 74.3, 40),
+    ("trainer", "trainlm"): (98, 95.7, 100),
+    ("trainer", "trainbr"): (94, 95.3, 30),
+    ("trainer", "trainrp"): (96, 95.7, 100),
+    ("trainer", "trainscg"): (96, 95.6, 100),
+    ("trainer", "traingdm"): (80, 88.7, 100),
+    ("transfer", "tansig+purelin"): (98, 95.7, 100),
+    ("transfer", "purelin+purelin"): (90, 82.7, 100),
+    ("transfer", "tansig+tansig"): (96, 91.9, 100),
+    ("transfer", "purelin+tansig"): (96, 86.3, 100),
+}
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    path = tmp_path_factory.mktemp("thesis")
+    assert main(["thesis", "--seeds", "4", "--out", str(path)]) == 0
+    return path
+
+
+@pytest.mark.parametrize("table", thesis.TABLES)
+def test_means_agree_with_an_independent_implementation(table):
+    seeds = 40 if table == "trainer" else 100
+    for row in thesis.run_table(table, seeds, divide=True).summary:
+        _, mean, other_seeds = EXPECTED[table, row["setting"].removeprefix("hidden ")]
+        standard_error = row["sd"] * np.sqrt(1 / seeds + 1 / other_seeds)
+        assert abs(row["mean"] - mean) < 3 * standard_error, row["setting"]
+
+
+@pytest.mark.parametrize("divide", [True, False])
+def test_runs_are_those_of_the_thesis_script(divide):
+    runs = [run for run in thesis.run_table("hidden", 3, divide).runs if run["hidden"] == 8]
+    assert len(runs) == 3
+    for run in runs:
+        given, held_out, weight_seed, division_seed = as_design(150, 3, None, 50).draw(
+            run["seed"], 1
+        )
+        [inputn, ps] = mapminmax(X[:, given], 0, 1)
+        rng(weight_seed)
+        net = newff(inputn, T[:, given], 8, ["tansig", "purelin"], "trainlm")
+        net.trainParam = {"epochs": 1000, "goal": 1e-5, "min_grad": 1e-6}
+        if not divide:
+            net.divideFcn = ""
+        rng(division_seed)
+        [net, tr] = train(net, inputn, T[:, given])
+        y = net(mapminmax("apply", X[:, held_out], ps))
+        right = np.sum(y.argmax(axis=0) == T[:, held_out].argmax(axis=0))
+        assert (run["epochs"], run["test_accuracy"]) == (tr.num_epochs, 2 * right)
+
+
+def test_the_tutorial_follows_its_numpy_network():
+    chosen = pd.DataFrame(X.T).sample(frac=0.7, random_state=0).index
+    x, t = X.T[chosen], T.T[chosen]
+    normal = np.random.RandomState(1).standard_normal
+    w1, w2, b1, b2 = normal((4, 10)), normal((10, 3)), 0, 0
+    losses, accuracies = [], []
+    for _ in range(20):  # later on, its overlong steps magnify rounding errors
+        h = 1 / (1 + np.exp(-(x @ w1 + b1)))
+        y = 1 / (1 + np.exp(-(h @ w2 + b2)))
+        losses.append(-np.mean(t * np.log(y) + (1 - t) * np.log(1 - y)))
+        accuracies.append(100 * np.mean(y.argmax(axis=1) == t.argmax(axis=1)))
+        d2 = (y - t) * y * (1 - y)
+        d1 = d2 @ w2.T * h * (1 - h)
+        w1, b1 = w1 - 0.1 * x.T @ d1, b1 - 0.1 * d1.sum(axis=0)
+        w2, b2 = w2 - 0.1 * h.T @ d2, b2 - 0.1 * d2.sum(axis=0)
+    tutorial = run_tutorial(1)
+    assert len(tutorial.loss_curve) == 1001
+    assert tutorial.loss_curve[:20] == pytest.approx(losses, rel=1e-8)
+    assert tutorial.accuracy_curve[:20] == pytest.approx(accuracies)
+
+
+def test_the_tables_describe_the_runs(folder):
+    tables, runs = (pd.read_csv(folder / name) for name in ("tables.csv", "runs.csv"))
+    assert list(zip(tables.table, tables.setting, strict=True)) == list(EXPECTED)
+    for row in tables.itertuples():
+        scores = runs[(runs.table == row.table) & (runs.setting == row.setting)].test_accuracy
+        assert row.thesis == EXPECTED[row.table, row.setting][0]
+        expected = (scores.mean(), *scores.quantile([0.05, 0.95]))
+        assert (row.mean, row.p05, row.p95) == pytest.approx(expected)
+        assert row.seeds_below == (scores < row.thesis).sum()
+        assert row.seeds_below + row.seeds_equal + row.seeds_above == 4
+
+
+def test_the_report_shows_every_figure(folder):
+    shown = re.findall(r"!\[.*\]\((.*)\)", (folder / "report.md").read_text("utf-8"))
+    assert len(shown) == 12 and set(shown) == {path.name for path in folder.glob("*.png")}
+
+
+def test_other_flags_move_the_earlier_results_aside(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(thesis, "png_bytes", lambda figure: b"")
+    assert main(["thesis", "--seeds", "1"]) == 0
+    assert main(["thesis", "--seeds", "2", "--no-division"]) == 0
+    printed = capsys.readouterr()
+    assert "earlier-1" in printed.err and "purelin+tansig" in printed.out
+    earlier, now = (pd.read_csv(f"thesis-results/{n}runs.csv") for n in ("earlier-1/", ""))
+    assert (len(earlier), len(now)) == (14, 28)
+    assert "Validation stop." in set(earlier.stop) - set(now.stop)
+
+
+def test_trainers_replaces_only_the_marked_part_of_a_page(tmp_path, monkeypatch):
+    problems = {name: trainers.PROBLEMS[name] for name in ("Parity", "Iris")}
+    monkeypatch.setattr(trainers, "PROBLEMS", problems)
+    page = tmp_path / "page.md"
+    page.write_text("advice")
+    assert main(["trainers", "--seeds", "1", "--update", str(page)]) == 1
+    page.write_text(f"advice\n{trainers.START}stale{trainers.END}\nmore")
+    assert main(["trainers", "--seeds", "1", "--update", str(page)]) == 0
+    text = page.read_text()
+    assert text.startswith("advice\n") and text.endswith("\nmore") and "stale" not in text
+    assert all(text.count(f"| {name} |") == 2 for name in trainers.BUILT_IN_TRAINERS)
