@@ -16,7 +16,6 @@ from nnclone.toolbox.weights import fit_ports
 
 MEMORY_VARIABLE = "NNCLONE_MAX_MEMORY_GB"
 _DEFAULT_MEMORY_GB = 4.0
-_MATRICES_HELD = 4  # the system, its factor, and partial sums
 # Half-ranges of the targets for which MATLAB's absolute mu, lr and min_grad can work at all.
 _USABLE_SCALES = (1e-4, 1e7)
 
@@ -110,7 +109,7 @@ def check_memory(trainer: type[Trainer], objective: Objective) -> None:
         limit = float(given)
     except ValueError:
         raise ValueError(f"{MEMORY_VARIABLE} must be a number of GB, got {given!r}.") from None
-    if (needed := _MATRICES_HELD * 8 * rows**2 / 1e9) > limit:
+    if (needed := trainer.matrices_held * 8 * rows**2 / 1e9) > limit:
         raise ValueError(
             f"{trainer.name} needs {rows} x {rows} matrices for {objective.weight_count} weights: "
             f"about {needed:.3g} GB, over the limit of {limit:g} GB. Use trainscg or trainrp, "

@@ -77,7 +77,7 @@ class Session:
             observers.append(print_epoch)
         if p.showWindow and is_watched():
             observers.append(bar)
-        if self.trainer.needs_squares:
+        if self.trainer.matrix_rows(self.objective):
             import_module("scipy.linalg")  # now, so that the team finds its BLAS too
 
         with self.objective.model.team, np.errstate(all="ignore"):

@@ -34,16 +34,15 @@ class ScaledConjugateGradient(Trainer):
             return self.start()
         self._update_curvature(length2)
         trial = self.weights + descent / self.curvature * p
-        gain = self.perf - self.objective.value(trial)
-        quality = 2 * self.curvature * (gain / descent) / descent
+        perf, new = self.objective.value_and_gradient(trial)  # most trials succeed
+        quality = 2 * self.curvature * ((self.perf - perf) / descent) / descent
         if not np.isfinite(quality):
             quality = -1.0
 
         self.succeeded = bool(quality >= 0)
         if self.succeeded:
-            self.move_to(trial)
+            self.weights, self.perf, self.gradient = trial, perf, new
             self.damping_in_curvature = 0.0
-            new = self.gradient
             if self.steps % len(p):
                 self.direction = (new.dot(new) - new.dot(gradient)) / descent * p - new
             else:

@@ -33,6 +33,7 @@ class Bfgs(LineTrainer):
     """BFGS quasi-Newton."""
 
     name = "trainbfg"
+    matrices_held = 1
 
     class Parameters(_SecantParameters):
         min_grad = min_grad(1e-6)
