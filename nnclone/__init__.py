@@ -1,6 +1,7 @@
 """MATLAB's newff, train and sim in Python: the same lines, and the same numbers."""
 
 from nnclone.errors import NnWarning, nntwarn
+from nnclone.files.generate import genFunction
 from nnclone.files.matfile import load, save
 from nnclone.files.tables import csvread, importdata, readmatrix, writematrix, xlsread
 from nnclone.functions.performance import register_performance
@@ -143,6 +144,7 @@ __all__ = [
     "fitnet",
     "fixunknowns",
     "formwb",
+    "genFunction",
     "getwb",
     "getx",
     "gsubtract",

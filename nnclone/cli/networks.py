@@ -1,0 +1,146 @@
+"""The commands for saved networks: ``show`` and ``sim``."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from nnclone.arrays import Array
+from nnclone.cli.studies import _read
+from nnclone.errors import notice, suggestion
+from nnclone.files.cells import TEXT
+from nnclone.files.matfile import load
+from nnclone.files.table_writer import write_csv, write_rows
+from nnclone.network.network import Network, UnsupportedNetwork, check_network
+from nnclone.optimize.record import TrainingRecord
+from nnclone.structs import Struct
+from nnclone.studies.columns import Columns
+
+
+def add_commands(subparsers: Any) -> None:
+    """Add the two commands to the ``nnclone`` parser."""
+    summary = "describe the networks in a .mat file"
+    show = subparsers.add_parser("show", help=summary, description=summary)
+    show.add_argument("model", metavar="FILE.mat")
+    show.set_defaults(run=_show)
+
+    summary = "write a saved network's predictions as CSV"
+    sim = subparsers.add_parser("sim", help=summary, description=summary)
+    _sim_options(sim)
+    sim.set_defaults(run=_sim)
+
+
+def _sim_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("model", metavar="FILE.mat")
+    add("file", metavar="DATA.csv", help="a CSV, text or Excel file with one sample per row")
+    add("--net", metavar="NAME", help="which network, as `show` names it, if there are several")
+    add("--out", metavar="FILE", help="write here instead of to standard output")
+    meaning = "by name or by number from 1, joined by commas (default: all columns of numbers)"
+    add("--inputs", action="append", default=[], metavar="COLUMNS", help=meaning)
+    meaning = "leave these out, such as IDs and targets"
+    add("--ignore", action="append", default=[], metavar="COLUMNS", help=meaning)
+    add("--transpose", action="store_true", help="the file has one sample per column")
+
+    add = parser.add_argument_group("reading the data").add_argument
+    add("--sheet", help="a sheet's name, or its number from 1")
+    add("--encoding", help="such as gbk (default: utf-8)")
+    add("--delimiter", help="a character, or comma, semi, tab, space or bar")
+    add("--decimal", help="the decimal mark, . or ,")
+    add("--header-lines", type=int, metavar="N", help="the number of lines above the data")
+
+
+def _found(value: Any, place: str = "") -> Iterator[tuple[str, Any]]:
+    """Yield each network and record, at any depth, with its path as Python would write it."""
+    if isinstance(value, Network | UnsupportedNetwork | TrainingRecord):
+        yield place.removeprefix("."), value
+    elif isinstance(value, Struct | dict):
+        for name in value:
+            yield from _found(value[name], f"{place}.{name}")
+    elif isinstance(value, list | tuple) or getattr(value, "dtype", None) == np.dtype(object):
+        for position, entry in enumerate(value if getattr(value, "ndim", 1) else value.flat):
+            yield from _found(entry, f"{place}[{position}]")
+
+
+def _contents(filename: str) -> tuple[dict[str, Any], dict[str, TrainingRecord]]:
+    """Return a file's networks and its records."""
+    workspace = load(filename, "-mat")
+    found = dict(_found(workspace))
+    records = {name: value for name, value in found.items() if isinstance(value, TrainingRecord)}
+    networks = {name: value for name, value in found.items() if name not in records}
+    if not networks:
+        names = _printable(", ".join(workspace)) or "none"
+        raise ValueError(f"{filename} holds no network. Its variables: {names}.")
+    return networks, records
+
+
+def _printable(text: str) -> str:
+    """Escape control characters, which could steer the terminal."""
+    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
+
+
+def _show(given: Namespace) -> None:
+    networks, records = _contents(given.model)
+    parts = [f"{name} = {net!r}" for name, net in networks.items()]
+    for name, tr in records.items():
+        facts = ("num_epochs", "best_epoch", "best_perf", "best_vperf", "best_tperf")
+        lines = [
+            f"  {f:<12} {tr[f]:.6g}" for f in facts if isinstance(vars(tr).get(f), int | float)
+        ]
+        parts.append("\n".join([f"{name} = Training record. {tr.stop}".rstrip(), *lines]))
+    print(_printable("\n\n".join(parts)))
+
+
+def _chosen_network(given: Namespace) -> Network:
+    networks = _contents(given.model)[0]
+    if given.net is None and len(networks) > 1:
+        names = _printable(", ".join(networks))
+        raise ValueError(f"{given.model} holds several networks. Choose one with --net: {names}.")
+    name = given.net or next(iter(networks))
+    if name not in networks:
+        raise ValueError(f"{given.model} has no network {name!r}. {suggestion(name, networks)}")
+    net = check_network(networks[name])
+    if not net.input.size:
+        raise ValueError(f"The network in {given.model} was saved before it was trained.")
+    return net
+
+
+def _inputs(given: Namespace, size: int) -> Array:
+    """Return the table's inputs as (size, samples). Which columns they are is never guessed."""
+    columns = Columns(_read(given))
+    cells, ignored = columns.cells, columns.find(given.ignore, "--ignore")
+    filled = np.flatnonzero(cells.kinds.any(axis=0)).tolist()
+    numeric = [column for column in filled if not columns.table.is_text(column)]
+    used = [i for i in columns.find(given.inputs, "--inputs") or numeric if i not in ignored]
+    for row, position in np.argwhere(cells.kinds[:, used] == TEXT)[:1]:
+        word = cells.word(row, used[position])
+        raise ValueError(f"{cells.place(row, used[position])}: {word!r} is not a number.")
+    x = cells.numbers[:, used] if given.transpose else cells.numbers[:, used].T
+    if len(x) != size:
+        advice = "Name the inputs with --inputs, or the other columns with --ignore"
+        if given.transpose:
+            advice = "Without --transpose, samples are rows"
+        elif x.shape[1] == size:
+            advice += "; if samples are columns, add --transpose"
+        raise ValueError(
+            f"The network takes {size} inputs, but {cells.name} has {len(x)} numbers per sample. "
+            f"{advice}."
+        )
+    return x
+
+
+def _sim(given: Namespace) -> None:
+    net = _chosen_network(given)
+    y = np.atleast_2d(net(_inputs(given, net.input.size)))
+    if unknown := np.count_nonzero(np.isnan(y).any(axis=0)):
+        notice(f"Samples whose missing inputs give NaN: {unknown} of {y.shape[1]}.")
+    rows = [[f"y{number}" for number in range(1, len(y) + 1)], *y.T.tolist()]
+    if not given.out:
+        write_rows(sys.stdout, rows)
+    elif Path(given.out).resolve() in (Path(given.file).resolve(), Path(given.model).resolve()):
+        raise ValueError(f"--out {given.out} would overwrite a file that is read. Choose another.")
+    else:
+        write_csv(given.out, rows)
