@@ -1,0 +1,86 @@
+import io
+
+import numpy as np
+import pytest
+from records import FOLDER, case_named, read_case
+
+from nnclone import Struct, iris_dataset, newff, save, train
+from nnclone.cli import main
+
+X, T = iris_dataset()
+
+
+@pytest.fixture
+def net(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    [net, tr] = train(newff(X, T, 3), X, T)
+    save("model.mat", net=net, tr=tr)
+    np.savetxt("data.csv", X.T, delimiter=",")
+    return net
+
+
+@pytest.fixture
+def run(capsys):
+    return lambda *words: (main(list(map(str, words))), *capsys.readouterr())
+
+
+def predictions(text):
+    return np.loadtxt(io.StringIO(text), delimiter=",", skiprows=1, ndmin=2).T
+
+
+def test_show_finds_nested_networks_and_records(net, run):
+    assert "tr = Training record. " in run("show", "model")[1]
+    net.name = "鸢尾\x1b[2J"
+    save("many.mat", results=Struct(nets=[1, net]))
+    status, out, _ = run("show", "many.mat")
+    assert status == 0 and out.startswith("results.nets[1] = 鸢尾\\x1b[2J: 4-3-3, 27 weights")
+
+
+def test_sim_writes_exact_predictions(net, run, tmp_path):
+    status, out, _ = run("sim", "model.mat", "data.csv")
+    assert status == 0 and out.startswith("y1,y2,y3\n")
+    assert np.array_equal(predictions(out), net(X))
+    run("sim", "model.mat", "data.csv", "--out", "y.csv")
+    assert (tmp_path / "y.csv").read_text() == out
+
+
+def test_sim_chooses_columns_and_never_guesses(net, run, tmp_path):
+    rows = [f"{i};{a};{b};{c};{d};花".replace(".", ",") for i, (a, b, c, d) in enumerate(X.T)]
+    (tmp_path / "表.csv").write_text("\n".join(["id;a;b;c;d;kind", *rows]), encoding="gbk")
+    status, _, error = run("sim", "model.mat", "表.csv")
+    assert status == 1 and "takes 4 inputs" in error and "--ignore" in error
+    for choice in (["--ignore", "id"], ["--inputs", "a,b,4,5"]):
+        assert np.array_equal(predictions(run("sim", "model.mat", "表.csv", *choice)[1]), net(X))
+
+
+def test_sim_with_samples_in_columns(net, run):
+    np.savetxt("wide.txt", X)
+    assert "--transpose" in run("sim", "model.mat", "wide.txt")[2]
+    assert np.array_equal(predictions(run("sim", "model", "wide.txt", "--transpose")[1]), net(X))
+
+
+def test_errors_are_one_line(net, run, tmp_path):
+    save("two.mat", a=net, b=net)
+    save("none.mat", x=X)
+    (tmp_path / "typo.csv").write_text("1,2,3,4\n1,2,3,4\n1,2,x3,4\n1,2,3,4\n")
+    for words, cause in [
+        ("sim two.mat data.csv", "--net: a, b"),
+        ("sim two.mat data.csv --net c", "no network 'c'"),
+        ("sim model.mat typo.csv", "'x3' is not a number"),
+        ("sim model.mat data.csv --out data.csv", "overwrite"),
+        ("show none.mat", "no network. Its variables: x"),
+        ("show data.csv", "not in MATLAB's format"),
+        ("show absent.mat", "no file absent.mat"),
+    ]:
+        status, out, error = run(*words.split())
+        assert (status, out, error.count("\n")) == (1, "", 1) and cause in error
+    assert run("sim", "two.mat", "data.csv", "--net", "b")[0] == 0
+
+
+def test_matlabs_own_files(run, tmp_path):
+    case = case_named("fitnet_lm_chemical")
+    saved = read_case(case)
+    np.savetxt(tmp_path / "x.csv", saved.inputs.T, delimiter=",")
+    out = run("sim", FOLDER / case["file"], tmp_path / "x.csv")[1]
+    np.testing.assert_allclose(predictions(out), saved.outputs, rtol=0, atol=1e-10)
+    assert "lacks: delays" in run("show", FOLDER / "narxnet_br.mat")[1]
