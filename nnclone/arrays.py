@@ -30,7 +30,10 @@ def as_array(data: Data, name: str) -> Array:
     try:
         array = np.asarray(data)
     except ValueError:
-        raise ValueError(f"{name} must be a matrix, but its rows differ in length.") from None
+        cause = "its rows differ in length"
+        if isinstance(data, tuple) and isinstance(data[0], np.ndarray):
+            cause = "is a tuple of results: unpack them, as in [y, ps] = ..., or pass nargout=1"
+        raise ValueError(f"{name} must be a matrix, but {cause}.") from None
     if array.dtype.kind == "c":
         raise TypeError(
             f"{name} must be real, got complex numbers. Pass its real and imaginary parts as rows."
@@ -57,14 +60,22 @@ def _from_objects(data: Data, array: NDArray[Any], name: str) -> Array:
     return array.astype(np.float64)
 
 
+def _check_rank(array: Array, name: str) -> None:
+    if array.ndim <= 2:
+        return
+    advice = "Reshape it, or join a list of samples with np.hstack"
+    if len(array) == 1:
+        advice = "Take a cell's matrix out first, as in tr.testMask[1]"
+    raise ValueError(f"{name} must be a matrix, got {shape_text(array.shape)}. {advice}.")
+
+
 def as_matrix(data: Data, name: str, rows: int | None = None, owner: str = "the network") -> Array:
     """Return data as (rows, samples). NaN is allowed, infinity and emptiness are not.
 
     A 1-D array is one row, unless several `rows` are expected by `owner`: then it is one sample.
     """
     array = as_array(data, name)
-    if array.ndim > 2:
-        raise ValueError(f"{name} must be a matrix, got {shape_text(array.shape)}. Reshape it.")
+    _check_rank(array, name)
     if not array.size:
         raise ValueError(f"{name} is empty (shape {array.shape}): it needs at least one sample.")
     if array.ndim == 2:
@@ -93,6 +104,8 @@ def as_pair(first: Data, second: Data, names: tuple[str, str] = ("t", "y")) -> t
     a, b = as_array(first, names[0]), as_array(second, names[1])
     left, right = np.atleast_2d(a, b)
     if left.shape != right.shape:
+        _check_rank(a, names[0])
+        _check_rank(b, names[1])
         advice = "Samples are columns"
         if left.shape == right.shape[::-1]:
             advice += ": transpose one with .T, or flatten it with .ravel()"

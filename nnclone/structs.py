@@ -105,7 +105,13 @@ class Caseless:
         return object.__getattribute__(self, self._property(name))
 
     def __setattr__(self, name: str, value: Any) -> None:
-        object.__setattr__(self, name if name[0] == "_" else self._property(name), value)
+        if name[0] != "_":
+            name = self._property(name)
+            if getattr(getattr(type(self), name), "fset", True) is None:
+                raise AttributeError(
+                    f"{name} can only be read: it follows from the constructor and the data."
+                )
+        object.__setattr__(self, name, value)
 
 
 def _brief(value: Any) -> str:

@@ -6,11 +6,11 @@ from nnclone.errors import notice
 from nnclone.functions.division import DIVISIONS
 from nnclone.functions.performance import PERFORMANCES
 from nnclone.optimize.trainers import TRAINERS
-from nnclone.parameters import FRACTION, POSITIVE, Parameters, Registry, field
+from nnclone.parameters import FRACTION, NON_NEGATIVE, Parameters, Registry, field
 
 
 class LearnParameters(Parameters, label="learnParam"):
-    lr = field(0.01, POSITIVE, "learning rate")
+    lr = field(0.01, NON_NEGATIVE, "learning rate; 0 freezes these weights")
 
 
 class _MomentumParameters(LearnParameters):

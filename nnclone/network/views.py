@@ -139,7 +139,12 @@ class PortView(_View):
 
     @processFcns.setter
     def processFcns(self, functions: Any) -> None:
-        self._take([step(function) for function in as_list(functions, "processFcns")])
+        # A step that stays keeps its parameters, and softmax needs its targets in [0, 1].
+        present = {old.processing.name: old for old in self._port.steps}
+        if not self._is_input and self._net._topology.layers[-1].transfer.name == "softmax":
+            present.setdefault("mapminmax", step("mapminmax", ymin=0))
+        chosen = map(step, as_list(functions, "processFcns"))
+        self._take([present.get(new.processing.name, new) for new in chosen])
 
     @property
     def processParams(self) -> Any:
@@ -186,6 +191,9 @@ class Numbered:
                 f"Only the last layer has an output: use net.outputs[{self._last}] or net.output."
             )
         return self._view(number)
+
+    def __setitem__(self, key: Any, value: Any) -> NoReturn:
+        raise TypeError(f"net.{self._name}[{key}] cannot be replaced. Set its properties instead.")
 
     def __len__(self) -> int:
         return self._last - self._first + 1

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from nnclone.arrays import Data, as_array, as_count, as_matrix, check_same_samples, row_ranges
+from nnclone.arrays import Data, as_array, as_count, as_matrix, row_ranges
 from nnclone.engine.topology import Layer, Topology
 from nnclone.errors import notice
 from nnclone.functions.transfer import TRANSFERS
@@ -13,8 +13,9 @@ from nnclone.network.network import Network
 from nnclone.network.options import is_empty
 from nnclone.network.ports import Port, step
 from nnclone.network.settings import LEARNING_RULES, Setting
+from nnclone.optimize.trainers import TRAINERS
 from nnclone.parameters import as_list, name_of
-from nnclone.toolbox.weights import fit_ports
+from nnclone.toolbox.weights import check_examples, fit_ports
 
 _SCALING = ("removeconstantrows", "mapminmax")
 
@@ -26,6 +27,11 @@ def _sizes(sizes: Data, name: str) -> list[int]:
 
 def _transfers(given: Any, defaults: list[str]) -> list[Any]:
     names = as_list(given, "The list of transfer functions")
+    if len(names) == 1 and names[0] and names[0] in TRAINERS:
+        raise ValueError(
+            f"{name_of(names[0])!r} is a trainer, but stands in the place of the transfer "
+            "functions. Put their list before it, or [] for the defaults."
+        )
     if len(names) > len(defaults):
         raise ValueError(
             f"There are {len(names)} transfer functions for {len(defaults)} layers. "
@@ -93,8 +99,7 @@ def _from_data(
     """The new form. `style` is whether it cascades, its output function and its trainer."""
     cascade, output_transfer, trainer = style
     x, t, hidden = as_matrix(P, "P"), as_matrix(T, "T"), _sizes(S, "S")
-    if 2 not in (x.shape[1], t.shape[1]):  # scripts pass minmax(P) or minmax(T)
-        check_same_samples(x, t, ("P", "T"))
+    check_examples(x, t, ("P", "T"))
     transfers = _transfers(TF, ["tansig"] * len(hidden) + [output_transfer])
     net = Network(
         _topology(0, [*hidden, 0], transfers, cascade),

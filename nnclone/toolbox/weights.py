@@ -5,12 +5,28 @@ from typing import Any
 import numpy as np
 
 from nnclone.arrays import Array, Data, as_array, as_matrix, check_same_samples, shape_text
+from nnclone.errors import notice
 from nnclone.network.network import Network, check_network
+
+
+def check_examples(x: Array, t: Array, names: tuple[str, str] = ("x", "t")) -> None:
+    """Require the same samples in both, unless one holds ranges: scripts pass ``minmax(P)``."""
+    if not any(m.shape[1] == 2 and not np.count_nonzero(m[:, 0] > m[:, 1]) for m in (x, t)):
+        check_same_samples(x, t, names)
 
 
 def fit_ports(net: Network, x: Array | None, t: Array | None, flat_targets: bool) -> None:
     """Fit the network's sizes and processing, in place, to whichever data is given."""
-    output = net._output
+    if x is not None and t is not None and x.shape == t.shape and x.shape[1] == 1 < len(x):
+        notice(
+            f"Inputs and targets are both {len(x)}x1, which is one sample. "
+            f"If they are {len(x)} samples, transpose both with .T."
+        )
+    inputs, output = net._input, net._output
+    if x is not None:
+        inputs = inputs.fitted(x)
+        if np.isnan(inputs.ranges).all():
+            raise ValueError("All inputs are NaN. Was x read from columns of text?")
     if t is not None:
         output = output.fitted(t)
         if np.count_nonzero(unknown := np.isnan(output.ranges[:, 0])):
@@ -19,7 +35,7 @@ def fit_ports(net: Network, x: Array | None, t: Array | None, flat_targets: bool
         if any(step.processing.name == "fixunknowns" for step in output.steps):
             raise ValueError("fixunknowns is for inputs. NaN targets are left out without it.")
         net._flat_targets = flat_targets
-    net._set_ports(net._input if x is None else net._input.fitted(x), output)
+    net._set_ports(inputs, output)
 
 
 def configure(net: Network, x: Data, t: Data = None) -> Network:
@@ -49,8 +65,8 @@ def configure(net: Network, x: Data, t: Data = None) -> Network:
         raise TypeError("configure needs data: configure(net, x, t).")
     inputs = None if x is None else as_matrix(x, "x")
     targets = None if t is None else as_matrix(t, "t")
-    if inputs is not None and targets is not None and 2 not in (inputs.shape[1], targets.shape[1]):
-        check_same_samples(inputs, targets)
+    if inputs is not None and targets is not None:
+        check_examples(inputs, targets)
     fit_ports(net, inputs, targets, flat_targets=np.ndim(t) < 2)
     net._draw_weights()
     return net
