@@ -1,0 +1,87 @@
+"""Division functions, called on their own and as a network's setting."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+
+import nnclone as nn
+
+
+def lists(split):
+    return [indices.tolist() for indices in split]
+
+
+def split_of(net, samples=20):
+    net.trainParam.epochs = 0
+    _, tr = nn.train(net, np.arange(samples), np.arange(samples) ** 2)
+    return lists((tr.trainInd, tr.valInd, tr.testInd))
+
+
+def test_dividerand_cuts_a_permutation_and_sorts():
+    order = np.random.RandomState(5489).random_sample(150).argsort()
+    assert lists(nn.dividerand(150)) == [sorted(part) for part in np.split(order, [104, 127])]
+
+
+@pytest.mark.parametrize("divide", [nn.dividerand, nn.divideblock, nn.divideint])
+@pytest.mark.parametrize(
+    "arguments, sizes",
+    [
+        ((150, 0.7, 0.15, 0.15), [104, 23, 23]),
+        ((10, 0.7, 0.15, 0.15), [6, 2, 2]),
+        ((10, 0.5, 0.25, 0.25), [4, 3, 3]),
+        ((150, 70, 15, 15), [104, 23, 23]),
+        ((7, 1, 0, 0), [7, 0, 0]),
+        ((1,), [1, 0, 0]),
+    ],
+)
+def test_halves_round_up_and_training_takes_the_rest(divide, arguments, sizes):
+    split = divide(*arguments)
+    assert [len(part) for part in split] == sizes
+    assert sorted(np.concatenate(split)) == list(range(arguments[0]))
+
+
+def test_divideint_spreads_every_set():
+    for part, gap in zip(nn.divideint(100, 0.6, 0.2, 0.2), (3, 5, 5), strict=True):
+        assert np.diff([-1, *part, 100]).max() <= gap
+
+
+@pytest.mark.parametrize(
+    "divide, more",
+    [(nn.dividerand, (0.6, 0.2, 0.2)), (nn.divideblock, ()), (nn.divideind, ([0, 2], [1], [4]))],
+)
+def test_a_matrix_gives_its_columns_then_the_lists(divide, more):
+    x = np.arange(20.0).reshape(2, 10)
+    results = divide(x, *more, nargout=6)
+    for part, indices in zip(results[:3], results[3:], strict=True):
+        assert_array_equal(part, x[:, indices])
+    assert [part.ndim for part in divide(x[0], *more)] == [1, 1, 1]
+
+
+@pytest.mark.parametrize("function", ["", [], "dividetrain", nn.dividetrain])
+def test_no_division(function):
+    net = nn.fitnet(2)
+    net.divideFcn = function
+    assert split_of(net) == [list(range(20)), [], []]
+
+
+def test_blocks_as_a_setting():
+    net = nn.fitnet(2)
+    net.divideFcn = "divideblock"
+    net.divideParam.trainRatio, net.divideParam.valRatio, net.divideParam.testRatio = 0.8, 0.2, 0
+    assert split_of(net) == [list(range(16)), [16, 17, 18, 19], []]
+
+
+def test_lists_as_a_setting_are_copied_and_default_to_empty():
+    net, chosen = nn.fitnet(2), np.array([5.0, 0, 3])
+    net.dividefcn = "divideind"
+    net.divideparam.trainind, net.divideParam.testInd = chosen, range(18, 20)
+    chosen[:] = 1
+    assert split_of(net) == [[5, 0, 3], [], [18, 19]]
+
+
+def test_train_draws_the_split_anew_from_the_stream():
+    net = nn.newff(np.arange(20), np.arange(20) ** 2, 2)
+    nn.rng(3)
+    first, second = split_of(net), split_of(net)
+    nn.rng(3)
+    assert first == lists(nn.dividerand(20)) != second == lists(nn.dividerand(20))
