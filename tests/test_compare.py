@@ -243,6 +243,12 @@ def test_a_dask_cluster_gives_the_same_runs():
     assert untimed(result) == untimed(compare(X, T, **SWEEP))
 
 
+def test_every_setting_is_in_the_legend():
+    builders = {name: lambda x, t: newff(x, t, 2) for name in ("_a", "b")}
+    legend = compare(X, T, build=builders, seeds=1).plot_error().axes[0].get_legend()
+    assert [text.get_text() for text in legend.get_texts()] == ["_a", "b"]
+
+
 def test_progress_is_shown(capsys):
     compare(X, T, seeds=3, progress=True)
     assert "/3" in capsys.readouterr().err

@@ -144,6 +144,16 @@ def test_other_runs_are_never_mixed_in(tmp_path, ran, change, what):
     assert contents(tmp_path) == before and len(ran) == 6
 
 
+def test_deleting_the_journal_starts_again_and_keeps_the_old_tables(tmp_path, ran):
+    compare(X, T, **SWEEP, out=tmp_path)
+    (tmp_path / "finished-runs.log").unlink()
+    with pytest.warns(NnWarning, match="earlier-1"):
+        compare(X, T, seeds=2, out=tmp_path)
+    assert [len(pd.read_csv(tmp_path / n)) for n in ("runs.csv", "earlier-1/runs.csv")] == [2, 6]
+    with pytest.raises(ValueError, match="holds runs with other"):
+        compare(X, T, **SWEEP, out=tmp_path)
+
+
 def test_users_files_are_never_overwritten(tmp_path, ran):
     (tmp_path / "summary.md").write_text("mine")
     with pytest.raises(FileExistsError, match=r"summary\.md"):

@@ -12,7 +12,7 @@ from nnclone.cli import networks, studies
 
 _INTERRUPTED = 130  # what shells report after Ctrl-C
 # Messages from the library name its keywords, which are flags here.
-_KEYWORD = re.compile(r"\b(encoding|decimal|delimiter|header_lines|sheet|task)=('[^']*'|\d+)?")
+_KEYWORD = re.compile(r"\b(encoding|decimal|delimiter|header_lines|sheet|task|out)=('[^']*'|\d+)?")
 
 
 class _Parser(argparse.ArgumentParser):

@@ -90,7 +90,12 @@ def _compare_options(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("runs").add_argument
     add("--seeds", type=int, metavar="N", help="runs per setting (default: 10, or 1 with --folds)")
     add("--folds", type=int, metavar="K", help="cross-validate under each seed")
-    add("--holdout", type=float, metavar="SHARE", help="samples to test on (default: 0.3)")
+    add(
+        "--holdout",
+        type=float,
+        metavar="SHARE",
+        help="or number of samples to test on (default: 0.3)",
+    )
     _shared_options(add, "compare-results")
 
 

@@ -11,7 +11,7 @@ from nnclone.studies import figures, summary
 from nnclone.studies.folder import csv_bytes, png_bytes, text_bytes
 from nnclone.studies.formats import Sheet, markdown
 from nnclone.studies.runs import Row, Study, describe_network
-from nnclone.studies.settings import Setting
+from nnclone.studies.settings import Setting, value_text
 from nnclone.studies.statistics import BEST
 from nnclone.studies.sweep import one_blas_thread
 
@@ -105,7 +105,7 @@ class Comparison:
     def _sheet(self) -> Sheet:
         study = self._study
         shared = [
-            f"{name.removeprefix('param_')} {value}"
+            f"{name.removeprefix('param_')} {value_text(value)}"
             for name, value in self.summary[0].items()
             if name in ("trainer", "hidden", "transfer") or name.startswith("param_")
             if all(row[name] == value for row in self.summary)

@@ -77,7 +77,7 @@ def error_figure(groups: dict[str, list[Row]], against: str, title: str, measure
         starts = [np.asarray(line.get_ydata())[0] for line in axes.lines]
         lowest = min(np.asarray(line.get_ydata()).min() for line in axes.lines)
         axes.set_ylim(lowest / 2, min(max(starts), 1e6 * min(starts)) * 3)
-        style.legend(axes, loc="upper left", bbox_to_anchor=(1.01, 1), fontsize=8)
+        style.legend(axes, list(axes.lines), loc="upper left", bbox_to_anchor=(1.01, 1), fontsize=8)
     axes.grid(color="0.92")
     style.describe(axes, _title(title), against, f"training {measure}: median and middle half")
     return figure

@@ -34,7 +34,7 @@ class Folder:
 
         self.path, self.kind, self.names = Path(path), kind, list(names)
         self.request = json.loads(json.dumps(request))
-        self.earlier_request = self.request
+        self._earlier_request = self.request
         self._digests: dict[str, str] = {}
         if self.path.exists() and not self.path.is_dir():
             raise NotADirectoryError(f"{self.path} is a file. Choose a folder for the results.")
@@ -54,7 +54,7 @@ class Folder:
 
         try:
             manifest = json.loads((self.path / _MANIFEST).read_bytes())
-            kind, self.earlier_request = manifest["kind"], dict(manifest["request"])
+            kind, self._earlier_request = manifest["kind"], dict(manifest["request"])
             self._digests = dict(manifest["files"])
         except (ValueError, KeyError, TypeError):
             raise ValueError(
@@ -72,9 +72,20 @@ class Folder:
         with atomic_write(self.path / _MANIFEST) as file:
             file.write(json.dumps(manifest, indent=1).encode("ascii"))
 
+    def changes(self) -> list[str]:
+        """Return the parts of the request that differ from those of the results in the folder."""
+        return [
+            key for key, value in self.request.items() if self._earlier_request.get(key) != value
+        ]
+
+    def start_again(self) -> None:
+        """Give the folder to this request. Older results will be moved aside like edited ones."""
+        self._earlier_request, self._digests = self.request, {}
+        self._write_manifest()
+
     def publish(self, files: dict[str, bytes], keep_earlier: bool = False) -> None:
         """Write the files. Those that the user has edited, or all if asked, are moved aside."""
-        keep_earlier = keep_earlier or self.request != self.earlier_request
+        keep_earlier = keep_earlier or bool(self.changes())
         kept = [
             path
             for name in self.names

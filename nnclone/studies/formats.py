@@ -33,7 +33,8 @@ def markdown(text: str) -> str:
 
 
 def latex(text: str) -> str:
-    return plain(text).translate(str.maketrans(_LATEX))
+    escaped = plain(text).translate(str.maketrans(_LATEX))
+    return re.sub(r"(?<!\S)'(?=\w)", "`", escaped)  # an opening quote
 
 
 def digits(value: float, count: int = 3) -> str:
@@ -103,9 +104,10 @@ class Sheet(NamedTuple):
             r"\begin{table}[htbp]",
             r"\centering\footnotesize\setlength{\tabcolsep}{3pt}",
             rf"\caption{{{latex(self.caption)}}}",
+            r"\smallskip\makebox[\textwidth]{%",  # a wide table spreads into both margins alike
             rf"\begin{{tabular}}{{l{'r' * (len(self.rows[0]) - 1)}}}",
             *(r"\hline", header, r"\hline", *rows, r"\hline"),
-            r"\end{tabular}",
+            r"\end{tabular}}",
             *(rf"\par\smallskip\raggedright {latex(note)}" for note in self.notes),
             r"\end{table}",
         ]

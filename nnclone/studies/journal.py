@@ -44,15 +44,16 @@ class Journal:
     def __init__(self, folder: Folder | None) -> None:
         self.rows: dict[Key, Row] = {}
         self._path = folder.path / JOURNAL if folder else None
-        if folder:
-            for what, value in folder.request.items():
-                if folder.earlier_request.get(what) != value:
-                    raise ValueError(
-                        f"{folder.path} holds runs with other {what}, which must not be mixed "
-                        "with these. Choose another folder for the results, or delete that one."
-                    )
         if self._path and self._path.exists():
             self._read(self._path)
+        if folder and (changed := folder.changes()):
+            if self.rows:
+                raise ValueError(
+                    f"{folder.path} holds runs with other {changed[0]}, which must not be mixed "
+                    f"with these. Choose another folder with out=, or delete {self._path} to "
+                    "start again."
+                )
+            folder.start_again()
 
     def _read(self, path: Path) -> None:
         import json

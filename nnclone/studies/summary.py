@@ -11,6 +11,7 @@ from nnclone.studies import statistics
 from nnclone.studies.formats import digits
 from nnclone.studies.runs import FAILED, Row, Study
 
+_FEW_SAMPLES = 10
 _VERDICTS = {
     statistics.UNDECIDED: "'undecided' cannot be told from the best, but need not be its equal.",
     statistics.WORSE_HERE: (
@@ -110,7 +111,7 @@ def display_rows(study: Study, summary: Sequence[Row]) -> list[dict[str, str]]:
         cells |= cost_cells(row, summary)
         if "goal_met" in row:
             cells["s to goal"] = digits(row["median_seconds_to_goal"], 2)
-        rows.append(cells | {"verdict": row["verdict"]})
+        rows.append(cells | {"verdict": row["verdict"]} if len(summary) > 1 else cells)
     return rows
 
 
@@ -126,9 +127,9 @@ def verdict_note(summary: Sequence[Row]) -> str:
 
 def notes(study: Study, summary: Sequence[Row], runs: Sequence[Row]) -> list[str]:
     """Say what the table shows, and what it does not."""
-    texts = []
+    texts: list[str] = []
     if len(summary) > 1:
-        texts.append(f"{_conclusion(summary)} {verdict_note(summary)}".strip())
+        texts += filter(None, (_conclusion(summary), verdict_note(summary)))
     if study.design.held_out:
         interval = (
             "The interval is for one setting's mean score on new samples from the same source, "
@@ -140,6 +141,11 @@ def notes(study: Study, summary: Sequence[Row], runs: Sequence[Row]) -> list[str
     texts.append(interval + " The best mean is optimistic, as it was picked." * (len(summary) > 1))
     if not study.samples.classes and len(study.samples.t) > 1:
         texts.append("RMSE pools the targets in their own units, so the widest one weighs most.")
+    if not study.samples.classes and 0 < study.design.held_out < _FEW_SAMPLES:
+        texts.append(
+            "With so few samples per run, the mean RMSE is too low and R2 erratic: report the "
+            "root of mean_test_mse in the full summary."
+        )
     if "goal_met" in summary[0]:
         texts.append("Seconds to the goal are a median in which a miss counts as endless.")
     if any(row["diverged"] for row in summary):
