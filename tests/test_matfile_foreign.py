@@ -145,6 +145,7 @@ def test_obstacle_stops_only_training(network, changes, message, setting, tmp_pa
     assert nn.mse(T - nn.train(net, X, T)(X)) < nn.mse(T - Y)
 
 
+@pytest.mark.filterwarnings("ignore:Setting trainFcn")
 def test_frozen_weights_and_other_initialisations_are_never_ignored(network, tmp_path):
     net = network(weight={"learn": 0, "initFcn": "rands"}, layer={"initFcn": "initwb"})
     nn.save(tmp_path / "again", net=net)

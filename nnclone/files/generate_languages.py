@@ -165,6 +165,7 @@ class Python:
     def program(self, parts: dict[str, Any]) -> str:
         return _PYTHON_PROGRAM.format(
             **parts,
+            sample_rank=1 if parts["inputs"] == 1 else 2,  # with one input, 1-D is many samples
             values="\n".join(parts["constants"]),
             body=textwrap.indent("\n".join(parts["statements"]), "    "),
             result="y.ravel()" if parts["flat"] else "y.ravel() if is_one_sample else y",
@@ -185,7 +186,7 @@ import numpy as np
 def {name}(x):
     """Return outputs ({outputs}, Q) for inputs x ({inputs}, Q). Samples are columns."""
     x = np.asarray(x, dtype=float)
-    is_one_sample = x.ndim == 0 or (x.ndim == 1 and {inputs} > 1)
+    is_one_sample = x.ndim < {sample_rank}
     x = x.reshape(-1, 1) if is_one_sample else np.atleast_2d(x)
     if x.ndim > 2 or len(x) != {inputs}:
         raise ValueError(f"x must have {inputs} rows, got shape {{x.shape}}. Samples are columns.")

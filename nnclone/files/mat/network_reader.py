@@ -112,7 +112,8 @@ def _port(saved: Any) -> Port:
 
 def _step(name: str, parameters: Any, settings: Any) -> Step:
     unfitted = step(name)
-    read_parameters(unfitted.parameters, parameters)
+    # The settings repeat the parameters, and are never opaque.
+    read_parameters(unfitted.parameters, parameters if isinstance(parameters, Struct) else settings)
     if not (isinstance(settings, Struct) and len(settings)):
         return unfitted
     if "xrows" in settings:

@@ -27,8 +27,7 @@ def is_mat_file(path: Path) -> bool:
 
 def read_workspace(path: Path, wanted: Wanted) -> dict[str, Any]:
     """Return every variable by name, with None for those that are not wanted."""
-    with open(path, "rb") as file, warnings.catch_warnings(), np.errstate(all="ignore"):
-        warnings.simplefilter("ignore")  # libraries warn of each object that they leave undecoded
+    with open(path, "rb") as file, np.errstate(all="ignore"):
         header = file.read(128)
         if header[124:] in _BYTE_ORDERS:
             return _read_level5(path, file, _BYTE_ORDERS[header[124:]], wanted)
@@ -98,7 +97,8 @@ def _read_hdf5(path: Path, wanted: Wanted) -> dict[str, Any]:
 def _read_with_mat_io(path: Path, names: list[str]) -> dict[str, Any]:
     from matio import load_from_mat
 
-    return _from_library(load_from_mat(str(path), variable_names=names))
+    with warnings.catch_warnings(action="ignore"):  # of each object that it leaves undecoded
+        return _from_library(load_from_mat(str(path), variable_names=names))
 
 
 def _from_library(variables: dict[str, Any]) -> dict[str, Any]:
