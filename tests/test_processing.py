@@ -32,10 +32,7 @@ def test_reverse_undoes_apply(function, whole, scale, unknown):
     y, ps = function(x)
     assert y.shape == (ps.yrows, x.shape[1]) and ps.xrows == len(x)
     assert_array_equal(function("apply", x, ps), y)
-    back, varies = function("reverse", y, ps), np.nanmax(x, axis=1) > np.nanmin(x, axis=1)
-    assert_allclose(back[varies], x[varies], rtol=0, atol=1e-12 * scale)
-    # mapminmax passes a constant row through (x - ymin) + ymin, which rounds on the scale of ymin.
-    assert_allclose(back[~varies], x[~varies], rtol=0, atol=1e-12 * scale + np.finfo(float).eps)
+    assert_allclose(function("reverse", y, ps), x, rtol=0, atol=1e-12 * scale)
 
 
 def test_mapminmax_settings():

@@ -210,3 +210,9 @@ def test_import_is_light_and_shadows_no_builtin():
     heavy = {"scipy", "matplotlib", "joblib", "tqdm", "sklearn", "pandas", "python_calamine"}
     assert "nnclone" in loaded.stdout.split() and not heavy & set(loaded.stdout.split())
     assert not set(nn.__all__) & set(dir(sys.modules["builtins"]))
+
+
+def test_class_labels_are_refused_as_crossentropy_targets():
+    x, t = nn.iris_dataset()
+    with pytest.raises(ValueError, match=r"from 1 to 3.*ind2vec"):
+        nn.train(nn.patternnet(5), x, nn.vec2ind(t))

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from nnclone.arrays import Array
-from nnclone.cli.studies import _read
+from nnclone.cli.reading import add_reading_options, read_given_table
 from nnclone.errors import notice, suggestion
 from nnclone.files.cells import TEXT
 from nnclone.files.matfile import load
@@ -44,13 +44,7 @@ def _sim_options(parser: ArgumentParser) -> None:
     meaning = "leave these out, such as IDs and targets"
     add("--ignore", action="append", default=[], metavar="COLUMNS", help=meaning)
     add("--transpose", action="store_true", help="the file has one sample per column")
-
-    add = parser.add_argument_group("reading the data").add_argument
-    add("--sheet", help="a sheet's name, or its number from 1")
-    add("--encoding", help="such as gbk (default: utf-8)")
-    add("--delimiter", help="a character, or comma, semi, tab, space or bar")
-    add("--decimal", help="the decimal mark, . or ,")
-    add("--header-lines", type=int, metavar="N", help="the number of lines above the data")
+    add_reading_options(parser)
 
 
 def _found(value: Any, place: str = "") -> Iterator[tuple[str, Any]]:
@@ -110,7 +104,7 @@ def _chosen_network(given: Namespace) -> Network:
 
 def _inputs(given: Namespace, size: int) -> Array:
     """Return the table's inputs as (size, samples). Which columns they are is never guessed."""
-    columns = Columns(_read(given))
+    columns = Columns(read_given_table(given))
     cells, ignored = columns.cells, columns.find(given.ignore, "--ignore")
     filled = np.flatnonzero(cells.kinds.any(axis=0)).tolist()
     numeric = [column for column in filled if not columns.table.is_text(column)]

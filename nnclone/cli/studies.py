@@ -1,14 +1,11 @@
 """The commands that run studies: ``compare``, ``thesis`` and ``trainers``."""
 
 import re
-import warnings
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from functools import partial
 from typing import Any
 
 from nnclone.arrays import as_count
-from nnclone.errors import NnWarning
-from nnclone.files.tables import Table, read_table
+from nnclone.cli.reading import add_reading_options, read_given_table
 from nnclone.studies import thesis, trainers
 from nnclone.studies.columns import Choice, select
 from nnclone.studies.comparing import compare
@@ -68,14 +65,10 @@ def _compare_options(parser: ArgumentParser) -> None:
             flag, action="append", default=[], required=required, metavar="COLUMNS", help=meaning
         )
 
-    add = parser.add_argument_group("reading the file").add_argument
+    add = parser.add_argument
     add("--task", choices=TASKS, help="needed if the targets could be labels or amounts")
     add("--drop-missing", action="store_true", help="leave out rows with a missing value")
-    add("--sheet", help="a sheet's name, or its number from 1")
-    add("--encoding", help="such as gbk (default: utf-8)")
-    add("--delimiter", help="a character, or comma, semi, tab, space or bar")
-    add("--decimal", help="the decimal mark, . or ,")
-    add("--header-lines", type=int, metavar="N", help="the number of lines above the data")
+    add_reading_options(parser)
 
     add = parser.add_argument_group("settings, which are all crossed").add_argument
     for flag, parse, meaning in (
@@ -117,29 +110,9 @@ def _trainer_options(parser: ArgumentParser) -> None:
     add("--update", metavar="PAGE", help="also replace the marked tables in this Markdown file")
 
 
-def _read(given: Namespace) -> Table:
-    lines = None if given.header_lines is None else as_count(given.header_lines, "--header-lines")
-    read = partial(
-        read_table,
-        given.file,
-        encoding=given.encoding,
-        decimal=given.decimal,
-        delimiter=given.delimiter,
-        header_lines=lines,
-    )
-    # A stray word matters only in the columns that are used, and `select` reports it there.
-    warnings.filterwarnings("ignore", ".* is read as NaN", NnWarning)
-    try:
-        return read(sheet=given.sheet)
-    except ValueError as error:  # digits are a sheet's number only if they are no sheet's name
-        if "has no sheet" in str(error) and (given.sheet or "").isdecimal():
-            return read(sheet=int(given.sheet))
-        raise
-
-
 def _compare(given: Namespace) -> None:
     choice = Choice(given.target, given.inputs, given.ignore, given.categorical)
-    x, t, title = select(_read(given), choice, given.task, given.drop_missing)
+    x, t, title = select(read_given_table(given), choice, given.task, given.drop_missing)
     params: dict[str, list[float | str]] = {}
     for name, values in given.param:
         params.setdefault(name, []).extend(values)

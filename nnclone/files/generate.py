@@ -142,9 +142,8 @@ class _Program:
         return value if transfer == "purelin" else self._call(transfer, value)
 
     def _rescaling(self, helper: str, variable: str, step: Rescale, name: str) -> str:
-        constants = {"xoffset": step.xoffset, "gain": step.gain}
-        yoffset = np.array([[step.yoffset]], np.float64)
-        return self._call(helper, variable, f"{name}_", **constants, yoffset=yoffset)
+        constants = {"xoffset": step.xoffset, "gain": step.gain, "yoffset": step.yoffset}
+        return self._call(helper, variable, f"{name}_", **constants)
 
     def _applied(self, step: Transform, name: str) -> str:
         if isinstance(step, Rescale):

@@ -21,11 +21,11 @@ class Matlab:
         "add_bias": ("n, b", "a = bsxfun(@plus, n, b);"),
         "scale_rows": (
             "x, xoffset, gain, yoffset",
-            "a = bsxfun(@times, bsxfun(@minus, x, xoffset), gain) + yoffset;",
+            "a = bsxfun(@plus, bsxfun(@times, bsxfun(@minus, x, xoffset), gain), yoffset);",
         ),
         "unscale_rows": (
             "y, xoffset, gain, yoffset",
-            "a = bsxfun(@plus, bsxfun(@rdivide, y - yoffset, gain), xoffset);",
+            "a = bsxfun(@plus, bsxfun(@rdivide, bsxfun(@minus, y, yoffset), gain), xoffset);",
         ),
         "keep_rows": ("x, keep", "a = x(keep, :);"),
         "restore_rows": (

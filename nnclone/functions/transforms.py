@@ -8,9 +8,7 @@ from nnclone.arrays import Array, Indices
 
 
 class Transform(Protocol):
-    @property
-    def changes(self) -> bool:
-        """Whether the map is anything but the identity."""
+    changes: bool  # it is anything but the identity
 
     def apply(self, x: Array) -> Array: ...
 
@@ -21,25 +19,21 @@ class Transform(Protocol):
 
 
 class Rescale:
-    """y = (x - xoffset) * gain + yoffset, with the first two as columns."""
+    """y = (x - xoffset) * gain + yoffset, with a column for each."""
 
     def __init__(self, xoffset: Array, gain: Array, yoffset: float) -> None:
-        self.xoffset, self.gain, self.yoffset = xoffset, gain, yoffset
-
-    @property
-    def changes(self) -> bool:
-        return bool(
-            np.count_nonzero(self.gain - 1) or np.count_nonzero(self.xoffset - self.yoffset)
-        )
+        moves = (gain != 1) | (xoffset != yoffset)  # other rows skip the offsets, which would round
+        self.xoffset, self.gain, self.yoffset = xoffset * moves, gain, yoffset * moves
+        self.changes = bool(np.count_nonzero(moves))
 
     def apply(self, x: Array) -> Array:
-        y = np.subtract(x, self.xoffset, order="C")
+        y: Array = np.subtract(x, self.xoffset, order="C")
         y *= self.gain
         y += self.yoffset
         return y
 
     def reverse(self, y: Array) -> Array:
-        x = y - self.yoffset
+        x: Array = y - self.yoffset
         x /= self.gain
         x += self.xoffset
         return x
@@ -85,12 +79,12 @@ class FlagUnknowns:
         return y
 
     def reverse(self, y: Array) -> Array:
-        x = y[self.value_rows]
+        x: Array = y[self.value_rows]
         x[self.unknown] = np.where(y[self.flag_rows] < 0.5, np.nan, x[self.unknown])
         return x
 
     def reverse_slope(self, dy: Array) -> Array:
-        return dy[self.value_rows]
+        return dy.take(self.value_rows, axis=0)
 
 
 class Project:

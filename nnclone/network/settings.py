@@ -44,7 +44,7 @@ class Setting(NamedTuple):
     kind: str
     name: str
     function: Any
-    values: Any  # Parameters, or None where there is an obstacle
+    values: Any  # Parameters; with an obstacle, whatever the file held
     obstacle: str = ""
 
     @classmethod

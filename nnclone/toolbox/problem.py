@@ -51,6 +51,11 @@ def target_ranges(net: Network | None, t: Array) -> Array:
 
 def problem_for(net: Network, x: Array, t: Array, ew: Array | None) -> Problem:
     performance, parameters = net._settings["perform"].function, net.performParam
+    if performance.name == "crossentropy" and np.count_nonzero((t < 0) | (t > 1)):
+        raise ValueError(
+            f"crossentropy needs targets from 0 to 1, but t runs from {np.nanmin(t):g} to "
+            f"{np.nanmax(t):g}. Turn class labels 1, 2, 3... into targets with ind2vec(t)."
+        )
     factors = parameters.row_factors(lambda: target_ranges(net, t)) if performance.degree else None
     return Problem(
         x,
