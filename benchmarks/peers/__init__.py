@@ -1,0 +1,1 @@
+"""One module per library that nnclone is timed against, all in float64."""
