@@ -62,6 +62,7 @@ def best_of(call: Callable[[], Any], budget: float = 0.5) -> tuple[float, Any]:
 
 def per_call(call: Callable[[], Any], calls: int = 100) -> float:
     """The seconds of a very short call: the mean within the best batch."""
+    call()  # loads what the call imports
     return best_of(lambda: [call() for _ in range(calls)], 0.3)[0] / calls
 
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 Array = NDArray[np.float64]
 Layers = list[tuple[Array, Array]]  # the weights (S, R) and biases (S,) of each layer
 
-MU = 0.001  # the first damping, as added to the unscaled J'J
+MU = 0.001  # the first damping, as added to J'J / N for N errors
 LEARNING_RATE = 0.01
 MOMENTUM = 0.9
 GRADIENT_EPOCHS = 1000

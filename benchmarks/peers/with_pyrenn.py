@@ -12,8 +12,9 @@ def levenberg(name: str) -> dict[str, float]:
     x, t = work.data()
     start = pyrenn.CreateNN(list(work.sizes))
     start["w"] = np.concatenate([part.ravel("F") for layer in work.layers() for part in layer])
+    mu = MU * work.errors  # it does not divide J'J by the number of errors
     seconds, net = best_of(
-        lambda: pyrenn.train_LM(x, t, dict(start), k_max=work.lm_epochs, E_stop=0, dampfac=MU)
+        lambda: pyrenn.train_LM(x, t, dict(start), k_max=work.lm_epochs, E_stop=0, dampfac=mu)
     )
     # It makes one Jacobian more than it has epochs, which is not held against it.
     data, prepared = pyrenn.prepare_data(x, t, dict(start))

@@ -19,8 +19,8 @@ def _train(work: Workload, x: Any, t: Any, epochs: int, batch: int | None) -> fl
         linear = torch.nn.Linear(*weights.T.shape)
         linear.weight.data, linear.bias.data = torch.tensor(weights), torch.tensor(biases)
         modules += [linear, torch.nn.Tanh()]
-    # It divides J'J by the number of samples, so the same step needs mu divided likewise.
-    damping = tlm.damping.StandardDampingStrategy(MU / work.samples, min_value=1e-30)
+    # It divides J'J by the number of samples, not of errors, so the same step needs a larger mu.
+    damping = tlm.damping.StandardDampingStrategy(MU * work.sizes[-1], min_value=1e-30)
     trainer = tlm.training.LevenbergMarquardtModule(
         torch.nn.Sequential(*modules[:-1]),
         damping_strategy=damping,
