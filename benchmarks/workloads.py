@@ -69,7 +69,7 @@ def _digits() -> Any:
 
 
 WORKLOADS = {
-    "W1": Workload((4, 8, 3), 100, "iris", lm_epochs=50),
+    "W1": Workload((4, 8, 3), 100, "iris", lm_epochs=20),
     "W2": Workload((4, 1000, 3), 100, "iris"),
     "W3": Workload((8, 20, 1), 2000, lm_epochs=20),
     "W4": Workload((20, 30, 5), 20_000, lm_epochs=3),
