@@ -72,8 +72,8 @@ WORKLOADS = {
     "W1": Workload((4, 8, 3), 100, "iris", lm_epochs=20),
     "W2": Workload((4, 1000, 3), 100, "iris"),
     "W3": Workload((8, 20, 1), 2000, lm_epochs=20),
-    "W4": Workload((20, 30, 5), 20_000, lm_epochs=3),
-    "W5": Workload((10, 20, 20, 1), 5000, lm_epochs=5),
-    "W6": Workload((64, 30, 10), 1797, "digits", lm_epochs=3),
+    "W4": Workload((20, 30, 5), 20_000, lm_epochs=5),
+    "W5": Workload((10, 20, 20, 1), 5000, lm_epochs=10),
+    "W6": Workload((64, 30, 10), 1797, "digits", lm_epochs=8),
 }
 MILLION = Workload((8, 20, 1), 1_000_000)

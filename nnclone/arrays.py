@@ -23,8 +23,8 @@ def as_array(data: Data, name: str) -> Array:
         return data
     if isinstance(data, set | frozenset):
         raise TypeError(f"{name} is a Python set, which has no order. Write it as a list: [...].")
-    if isinstance(data, np.ma.MaskedArray):
-        data = np.ma.filled(data.astype(float), np.nan)
+    if hasattr(type(data), "filled"):  # a masked array; naming its class would import numpy.ma
+        data = data.astype(float).filled(np.nan)
     elif hasattr(type(data), "toarray"):
         data = data.toarray()
     try:

@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from nnclone import getwb, minmax, newff, rng, sim, train
-from nnclone.engine import curvature, objective
+from nnclone.engine import curvature, objective, pairs
 from nnclone.engine.least_squares import ErrorSpace, WeightSpace
 from nnclone.engine.losses import OutputMap
 from nnclone.engine.objective import Objective, Problem
@@ -142,7 +142,7 @@ def test_gradient_against_finite_differences(seed):
     assert_allclose(slope, (ahead - behind) / 2e-6, rtol=1e-5, atol=1e-7)
 
 
-@pytest.mark.parametrize("form", [curvature.Rows, curvature.Pairs])
+@pytest.mark.parametrize("form", [curvature.Rows, pairs.Pairs])
 @quick
 @given(seeds, st.integers(3, 50), st.integers(2, 50))
 def test_both_forms_give_the_plain_product(form, seed, width, chunk):

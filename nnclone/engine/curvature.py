@@ -1,40 +1,39 @@
-"""J'J, built block by block without ever storing the Jacobian J.
+"""J'J, summed over chunks of samples without ever storing the Jacobian J.
 
 With a_l the input of layer l and d_lk the sensitivity of output k to that layer's net input, the
-row of J for a sample and an output is a_l kron d_lk, layer after layer. There are two ways to J'J:
+row of J for a sample and an output is a_l kron d_lk, layer after layer. `Rows` forms those rows
+for a few samples and multiplies them by their transpose; `pairs.Pairs` is the other form.
 
-Rows
-    Form those rows for a few samples and multiply them by their transpose. Few calls.
-Pairs
-    Block (l, m) is the sum over samples of (a_l a_m') kron (sum over k of d_lk d_mk'). Outputs
-    are summed before the large product, so its cost does not grow with their number. Where l = m,
-    both factors are symmetric and half of each is enough.
+With one hidden layer and a linear output the problem is *separable*: d_lk is a constant c_lk
+times a slope that all outputs share. The samples are then summed once, not once per output, and
+the sum over k of c_lk c_mk' multiplies the finished block.
 
 Only the upper triangle of the result is meaningful.
 """
 
 import math
+import threading
 from collections.abc import Iterator, Sequence
-from itertools import combinations_with_replacement
 
 import numpy as np
 
-from nnclone.arrays import Array, Indices
+from nnclone.arrays import Array
 from nnclone.engine.losses import Block, SquaredLoss
 from nnclone.engine.passes import even_slices
 from nnclone.engine.samples import Samples, Workspace
 
 # Costs, in multiply-adds of a large matrix product.
-_ELEMENT_COST = 10  # one element-wise product
-_CALL_COST = 40_000  # one call to NumPy
-_CHUNK_NUMBERS = 2_000_000  # the most that one chunk's products should hold
+ELEMENT_COST = 6  # one element-wise product, or packing one number for BLAS
+_CALL_COST = 25_000  # one call to NumPy
+_CHUNK_NUMBERS = 1_000_000  # the most that one chunk's products should hold
 _NARROWEST_CHUNK = 32
+_LONG_ROW = 256  # NumPy copies shorter rows than its buffer before it broadcasts them
 
-Terms = tuple[list[Array], list[Array]]  # each layer's input and sensitivities, for one chunk
+Factors = Iterator[tuple[Array, Array]]
 
 
-class _Scratch:
-    """One thread's reusable memory, by name."""
+class Scratch(threading.local):
+    """Reusable memory by name, of which each thread has its own."""
 
     def __init__(self) -> None:
         self._memory: dict[str, Array] = {}
@@ -46,197 +45,114 @@ class _Scratch:
         return self._memory[name][:size].reshape(shape)
 
 
-class _Form:
-    """A way to build J'J as a sum over chunks of samples."""
+def _is_separable(samples: Samples) -> bool:
+    layers, weights = samples.model.topology.layers, [block.weight for block in samples.blocks]
+    first = weights[0]
+    return (
+        len(layers) == 2
+        and layers[1].size > 1
+        and layers[0].transfer.elementwise
+        and layers[1].transfer.name == "purelin"
+        and (first is None or first.shape[1] == 1)
+        and all(np.array_equal(first, weight) for weight in weights[1:])  # type: ignore[arg-type]
+    )
+
+
+class Form:
+    """A way to build J'J. A subclass gives `factors`, `assemble` and its cost."""
 
     def __init__(self, samples: Samples, loss: SquaredLoss) -> None:
-        self.samples, self.loss = samples, loss
-        self.topology = samples.model.topology
-        self.outputs = len(loss.scale)
+        self.samples, self.loss, self.topology = samples, loss, samples.model.topology
+        self.separable = _is_separable(samples)
+        self.depth = 1 if self.separable else len(loss.scale)
         self.cost, self.chunk = 0.0, 0
-        self._scratch: dict[int, _Scratch] = {}
+        self.scratch = Scratch()
+        self._sums: list[list[Array]] = [[] for _ in samples.parts]
+        self._output_slopes = loss.residual_slopes(samples.blocks[0])
 
-    def _estimate(self, products: float, elements: float, held: int, sums: int, calls: int) -> None:
+    def estimate(self, per_sample: float, held: int, sums: int, calls: int) -> None:
         """Set the chunk width and the cost, from the work per sample and per chunk."""
         self.chunk = max(_CHUNK_NUMBERS // max(held, 1), _NARROWEST_CHUNK)
         chunks = max(self.samples.size / self.chunk, len(self.samples.blocks))
-        self.cost = self.samples.size * (products + _ELEMENT_COST * elements)
-        self.cost += chunks * (_CALL_COST * calls + 2 * _ELEMENT_COST * sums)
+        per_chunk = _CALL_COST * calls + 3 * ELEMENT_COST * sums
+        self.cost = self.samples.size * per_sample + chunks * per_chunk
 
-    def _sensitivities(self, workspace: Workspace, block: Block) -> list[Array]:
-        return workspace.sensitivities(block, self.loss.residual_slopes(block))
-
-    def _factors(self, terms: Terms, scratch: _Scratch) -> Iterator[tuple[Array, Array]]:
+    def factors(self, inputs: list[Array], deltas: list[Array]) -> Factors:
         """Yield pairs of matrices with samples in columns, whose products are to be summed."""
         raise NotImplementedError
 
-    def _assemble(self, sums: list[Array]) -> Array:
+    def assemble(self, sums: list[Array]) -> Array:
+        """Return J'J from the summed products."""
         raise NotImplementedError
 
-    def _sum_part(self, thread: int, blocks: Sequence[Block]) -> list[Array]:
-        scratch = self._scratch.setdefault(thread, _Scratch())
-        sums: list[Array] = []
+    def constants(self) -> list[Array]:
+        """Return each layer's c_lk as (neurons, outputs), for a separable problem."""
+        last = self._output_slopes[:, :, 0]
+        return [self.samples.model.matrices[1][self.topology.rows[1][1]].dot(last), last]
+
+    def _deltas(self, workspace: Workspace, block: Block) -> list[Array]:
+        if not self.separable:
+            return workspace.sensitivities(block, self.loss.residual_slopes(block))
+        workspace.output(block)
+        return [workspace.backward.slopes(0), block.x[:1, None]]  # a linear layer's slope is 1
+
+    def _sum_part(self, part: int, blocks: Sequence[Block]) -> None:
+        sums, is_first = self._sums[part], True
         for block in blocks:
-            workspace = self.samples.model.workspace(thread, block)
-            deltas, inputs = self._sensitivities(workspace, block), workspace.forward.inputs
-            width = block.x.shape[1]
-            for chunk in even_slices(width, -(-width // self.chunk)):
-                terms = [a[:, chunk] for a in inputs], [d[:, :, chunk] for d in deltas]
-                for index, (left, right) in enumerate(self._factors(terms, scratch)):
-                    if index == len(sums):
-                        sums.append(left @ right.T)
-                    else:
-                        sums[index] += np.matmul(left, right.T, scratch("sum", *sums[index].shape))
-        return sums
+            workspace, width = self.samples.model.workspace(part, block), block.x.shape[1]
+            deltas, inputs = self._deltas(workspace, block), workspace.forward.inputs
+            if width <= min(self.chunk, _LONG_ROW):
+                self._add(sums, self.factors(inputs, deltas), is_first)
+                is_first = False
+                continue
+            with np.errstate():  # which also restores the buffer size
+                np.setbufsize(_LONG_ROW)
+                for chunk in even_slices(width, -(-width // self.chunk)):
+                    pieces = [a[:, chunk] for a in inputs], [d[:, :, chunk] for d in deltas]
+                    self._add(sums, self.factors(*pieces), is_first)
+                    is_first = False
+
+    def _add(self, sums: list[Array], factors: Factors, overwrite: bool) -> None:
+        for index, (left, right) in enumerate(factors):
+            if index == len(sums):
+                sums.append(np.empty((len(left), len(right))))
+            if overwrite:
+                np.matmul(left, right.T, sums[index])
+            else:
+                sums[index] += np.matmul(left, right.T, self.scratch("sum", *sums[index].shape))
 
     def build(self) -> Array:
-        """Return J'J at the model's weights."""
-        sums, *others = self.samples.model.team.map(self._sum_part, self.samples.parts, self.cost)
-        for other in others:
-            for total, part in zip(sums, other, strict=True):
+        """Return J'J at the model's weights. The next call overwrites it."""
+        self.samples.model.team.map(self._sum_part, self.samples.parts, self.cost)
+        for other in self._sums[1:]:
+            for total, part in zip(self._sums[0], other, strict=True):
                 total += part
-        return self._assemble(sums)
+        return self.assemble(self._sums[0])
 
 
-class Rows(_Form):
+class Rows(Form):
+    """One symmetric product of the rows of J: the fewest calls, and best for narrow layers."""
+
     def __init__(self, samples: Samples, loss: SquaredLoss) -> None:
         super().__init__(samples, loss)
-        n, layers = self.topology.weight_count, len(self.topology.layers)
-        held = n * self.outputs
-        self._estimate(0.6 * n * held, held, held, n * n, 4 + 3 * layers)
+        n, shapes = self.topology.weight_count, self.topology.shapes
+        per_row = n * (n / 2 + 5 * ELEMENT_COST)
+        self.estimate(self.depth * per_row, self.depth * n, n * n, 4 + 3 * len(shapes))
+        if self.separable:
+            (first, hidden), (second, outputs) = shapes
+            neurons = [*range(hidden)] * first + [*range(hidden, hidden + outputs)] * second
+            self._neuron_of_weight = np.array(neurons, dtype=np.intp)
 
-    def _factors(self, terms: Terms, scratch: _Scratch) -> Iterator[tuple[Array, Array]]:
-        rows = scratch("rows", self.topology.weight_count, self.outputs * terms[0][0].shape[1])
-        for a, d, span in zip(*terms, self.topology.spans, strict=True):
-            np.multiply(a[:, None, None], d, rows[span].reshape(len(a), *d.shape))
+    def factors(self, inputs: list[Array], deltas: list[Array]) -> Factors:
+        topology, width = self.topology, inputs[0].shape[1]
+        rows = self.scratch("rows", topology.weight_count, self.depth * width)
+        for a, d, span, shape in zip(inputs, deltas, topology.spans, topology.shapes, strict=True):
+            np.multiply(a[:, None, None], d, rows[span].reshape(*shape, self.depth, width))
         yield rows, rows
 
-    def _assemble(self, sums: list[Array]) -> Array:
-        return sums[0]
-
-
-def _pair_count(size: int) -> int:
-    return size * (size // 2 + 1)
-
-
-def _pair_positions(size: int) -> Indices:
-    """Return where `_pair_products` puts the product of rows i and j, as a square matrix."""
-    i, j = np.indices((size, size))
-    ahead = (j - i) % size
-    positions: Indices = np.where(ahead <= size // 2, ahead * size + i, (size - ahead) * size + j)
-    return positions
-
-
-def _pair_products(v: Array, scratch: _Scratch, name: str) -> Array:
-    """Multiply each row of v (rows, depth, samples) by the half that follow it round a circle.
-
-    That meets every pair of rows in one call. The depth is summed.
-    """
-    size, turns = len(v), len(v) // 2 + 1
-    circle = np.concatenate(
-        [v, v[: turns - 1]], out=scratch("circle", size + turns - 1, *v.shape[1:])
-    )
-    turned = np.ndarray((turns, *v.shape), float, circle, 0, circle.strides[:1] + circle.strides)
-    return _products(circle[None, :size], turned, scratch, name)
-
-
-def _products(u: Array, v: Array, scratch: _Scratch, name: str) -> Array:
-    """Multiply two (rows, rows, depth, samples) arrays that broadcast, and sum the depth."""
-    rows, columns = max(u.shape[0], v.shape[0]), max(u.shape[1], v.shape[1])
-    out = scratch(name, rows, columns, u.shape[3])
-    if u.shape[2] == 1:
-        np.multiply(u[:, :, 0], v[:, :, 0], out)
-    else:
-        np.einsum("ijkq,ijkq->ijq", u, v, out=out)
-    return out.reshape(rows * columns, -1)
-
-
-class Pairs(_Form):
-    """With one hidden layer and a linear output, d_lk is a constant times that layer's slopes.
-
-    The sum over k then leaves the sum over samples, and multiplies the finished block.
-    """
-
-    def __init__(self, samples: Samples, loss: SquaredLoss) -> None:
-        super().__init__(samples, loss)
-        layers, weight = self.topology.layers, samples.blocks[0].weight
-        self.separable = (
-            len(layers) == 2
-            and layers[0].transfer.elementwise
-            and layers[1].transfer.name == "purelin"
-            and all(b.weight is None or b.weight.shape[1] == 1 for b in samples.blocks)
-            and all(np.array_equal(block.weight, weight) for block in samples.blocks[1:])  # type: ignore[arg-type]
-        )
-        self.layer_pairs = list(combinations_with_replacement(range(len(layers)), 2))
-        self.neurons = [layers[0].size, 1] if self.separable else self.topology.sizes[1:]
-        fan_in, depth = (
-            [rows for rows, _ in self.topology.shapes],
-            1 if self.separable else self.outputs,
-        )
-        sizes = [
-            (_pair_count(fan_in[l]), _pair_count(self.neurons[l]))
-            if l == m
-            else (fan_in[l] * fan_in[m], self.neurons[l] * self.neurons[m])
-            for l, m in self.layer_pairs
-        ]
-        products = sum(a * d for a, d in sizes)
-        elements = sum(2 * a + (1 + depth) * d for a, d in sizes)
-        self._estimate(products, elements, max(map(sum, sizes)), products, 20 * len(sizes))
-        self._matrix: Array | None = None
-        self._positions: dict[int, Indices] = {}
-
-    def _sensitivities(self, workspace: Workspace, block: Block) -> list[Array]:
-        if not self.separable:
-            return super()._sensitivities(workspace, block)
-        workspace.output(block)
-        slopes = workspace.backward.slopes(0)
-        return [slopes, np.ones((1, 1, slopes.shape[2]))]
-
-    def _factors(self, terms: Terms, scratch: _Scratch) -> Iterator[tuple[Array, Array]]:
-        a, d = terms
-        for l, m in self.layer_pairs:
-            if l == m:
-                yield (
-                    _pair_products(a[l][:, None], scratch, "a"),
-                    _pair_products(d[l], scratch, "d"),
-                )
-            else:
-                inputs = _products(a[l][:, None, None], a[m][None, :, None], scratch, "a")
-                yield inputs, _products(d[l][:, None], d[m][None], scratch, "d")
-
-    def _constants(self) -> list[Array]:
-        """Return each layer's constant factor of d_lk, as (neurons, outputs)."""
-        last = self.loss.residual_slopes(self.samples.blocks[0])[:, :, 0]
-        return [self.samples.model.matrices[1][self.topology.rows[1][1]] @ last, last]
-
-    def _positions_for(self, size: int) -> Indices:
-        if size not in self._positions:
-            self._positions[size] = _pair_positions(size)
-        return self._positions[size]
-
-    def _assemble(self, sums: list[Array]) -> Array:
-        shapes, spans = self.topology.shapes, self.topology.spans
-        if self._matrix is None:
-            self._matrix = np.zeros((self.topology.weight_count,) * 2)
-        constants = self._constants() if self.separable else None
-        for (l, m), total in zip(self.layer_pairs, sums, strict=True):
-            if l == m:
-                total = total.take(self._positions_for(self.neurons[l]), axis=1)
-            else:
-                total = total.reshape(-1, self.neurons[l], self.neurons[m])
-            if constants:
-                total = total * (constants[l] @ constants[m].T)
-            block = self._matrix[spans[l], spans[m]].reshape(shapes[l] + shapes[m])
-            block = block.transpose(0, 2, 1, 3)  # [input of l, input of m, neuron, neuron]
-            if l == m:
-                for row, positions in enumerate(self._positions_for(len(block))):
-                    block[row, row:] = total[positions[row:]]
-            else:
-                block[...] = total.reshape(block.shape)
-        return self._matrix
-
-
-def cheapest_form(samples: Samples, loss: SquaredLoss) -> Rows | Pairs:
-    """Return the form whose estimated cost is lower."""
-    rows, pairs = Rows(samples, loss), Pairs(samples, loss)
-    return rows if rows.cost <= pairs.cost or 0 in samples.model.topology.sizes else pairs
+    def assemble(self, sums: list[Array]) -> Array:
+        matrix = sums[0]
+        if self.separable:
+            by_weight = np.concatenate(self.constants()).take(self._neuron_of_weight, axis=0)
+            matrix *= by_weight.dot(by_weight.T.copy(), self.scratch("sum", *matrix.shape))
+        return matrix

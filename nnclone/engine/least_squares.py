@@ -16,7 +16,7 @@ from contextlib import nullcontext
 import numpy as np
 
 from nnclone.arrays import Array
-from nnclone.engine.curvature import cheapest_form
+from nnclone.engine.pairs import cheapest_form
 from nnclone.engine.losses import SquaredLoss
 from nnclone.engine.samples import Samples
 from nnclone.engine.threads import blas_threads_restored
@@ -28,10 +28,10 @@ class System:
     """The Gauss-Newton system at one point. `prepare` moves it; the other methods reuse it."""
 
     def __init__(self, samples: Samples, loss: SquaredLoss, size: int) -> None:
-        from scipy.linalg import lapack
+        from scipy.linalg import blas, lapack
 
         self.samples, self.loss, self.size = samples, loss, size
-        self._lapack = lapack
+        self._blas, self._lapack = blas, lapack
         self._threads = blas_threads_restored if size >= _WORTH_BLAS_THREADS else nullcontext
         self._work = np.empty((size, size))
         self._diagonal = self._work.ravel()[:: size + 1]
@@ -54,7 +54,11 @@ class System:
 
     def _solve(self, beta: float, ridge: float, right_side: Array) -> Array | None:
         factor = self._factor(beta, ridge)
-        return None if factor is None else self._lapack.dpotrs(factor, right_side, lower=1)[0]
+        if factor is None:
+            return None
+        halfway = self._blas.dtrsv(factor, right_side, lower=1)  # twice this is faster than dpotrs
+        solution: Array = self._blas.dtrsv(factor, halfway, lower=1, trans=1, overwrite_x=1)
+        return solution
 
     def effective_weights(self, beta: float, alpha: float) -> float | None:
         """Return n - alpha * trace(inv(beta J'J + alpha I)), or None if that is singular.

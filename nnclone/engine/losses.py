@@ -1,5 +1,6 @@
 """The errors of a block of samples, in the targets' own units, and their derivatives."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -33,6 +34,11 @@ class SquaredLoss:
     def __init__(self, output_map: OutputMap) -> None:
         self.scale, self.offset, self.mix = output_map
 
+    @cached_property
+    def _output_slopes(self) -> Array:
+        mix = np.eye(len(self.scale)) if self.mix is None else self.mix
+        return mix.T[:, :, None]
+
     def block(self, x: Array, t: Array, ew: Array | None) -> Block:
         weight = self.scale if ew is None else self.scale * np.sqrt(ew)
         plain = not np.count_nonzero(weight - 1.0)
@@ -60,8 +66,7 @@ class SquaredLoss:
 
     def residual_slopes(self, block: Block) -> Array:
         """Return dr/da as (neurons, outputs, samples); the last is 1 where all samples agree."""
-        mix = np.eye(len(self.scale)) if self.mix is None else self.mix
-        return mix.T[:, :, None] if block.weight is None else mix.T[:, :, None] * block.weight
+        return self._output_slopes if block.weight is None else self._output_slopes * block.weight
 
 
 class GeneralLoss:

@@ -25,8 +25,8 @@ class Model:
         self.weights: Array | None = None
         self._workspaces: dict[tuple[int, int], Workspace] = {}
 
-    def workspace(self, thread: int, block: Block) -> "Workspace":
-        key = (thread, block.x.shape[1])
+    def workspace(self, part: int, block: Block) -> "Workspace":
+        key = (part, block.x.shape[1])
         if key not in self._workspaces:
             self._workspaces[key] = Workspace(self, key[1])
         return self._workspaces[key]
@@ -43,7 +43,7 @@ def forward_cost(topology: Topology, samples: int) -> float:
 
 
 class Workspace:
-    """One thread's buffers for blocks of one width."""
+    """The buffers for one part's blocks of one width."""
 
     def __init__(self, model: Model, width: int) -> None:
         self.model = model
@@ -112,8 +112,8 @@ class Samples:
             return self.model.workspace(0, self.blocks[0]).loss(self.blocks[0])
         return sum(self.model.team.map(self._loss, self.parts, self._cost))
 
-    def _loss(self, thread: int, blocks: Sequence[Block]) -> float:
-        return sum(self.model.workspace(thread, block).loss(block) for block in blocks)
+    def _loss(self, part: int, blocks: Sequence[Block]) -> float:
+        return sum(self.model.workspace(part, block).loss(block) for block in blocks)
 
     def loss_and_gradient(self, weights: Array) -> tuple[float, Array]:
         """Return the loss, and its gradient over the loss's `slope_factor`, until the next call."""
@@ -126,10 +126,10 @@ class Samples:
             gradient += other_gradient
         return total, gradient
 
-    def _both(self, thread: int, blocks: Sequence[Block]) -> tuple[float, Array]:
+    def _both(self, part: int, blocks: Sequence[Block]) -> tuple[float, Array]:
         total, gradient = 0.0, np.zeros(self.model.topology.weight_count)
         for block in blocks:
-            block_total, block_gradient = self.model.workspace(thread, block).loss_and_gradient(
+            block_total, block_gradient = self.model.workspace(part, block).loss_and_gradient(
                 block
             )
             total += block_total

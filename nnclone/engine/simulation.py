@@ -43,7 +43,7 @@ def simulate(topology: Topology, weights: Array, x: Array, process: Map, restore
         return restore(_run_block(topology, matrices, process(x)))
     y = np.empty((len(restore(np.zeros((topology.sizes[-1], 1)))), samples))
 
-    def run_part(thread: int, blocks: Sequence[slice]) -> None:
+    def run_part(number: int, blocks: Sequence[slice]) -> None:
         for block in blocks:
             y[:, block] = restore(_run_block(topology, matrices, process(x[:, block])))
 

@@ -81,17 +81,17 @@ class Team:
     def map(
         self, job: Callable[[int, Part], Result], parts: Sequence[Part], cost: float
     ) -> list[Result]:
-        """Return ``job(thread, part)`` for each part, in order. `cost` is in multiply-adds."""
+        """Return ``job(number, part)`` for each part, in order. `cost` is in multiply-adds."""
         threads = min(self.size, len(parts))
         if threads == 1 or cost < _WORTH_A_THREAD:
-            return [job(0, part) for part in parts]
+            return [job(number, part) for number, part in enumerate(parts)]
         if self._pool is None:
             from concurrent.futures import ThreadPoolExecutor
 
             self._pool = ThreadPoolExecutor(self.size - 1, "nnclone", np.seterr, ("ignore",))
 
         def share(thread: int) -> list[Result]:
-            return [job(thread, part) for part in parts[thread::threads]]
+            return [job(number, parts[number]) for number in range(thread, len(parts), threads)]
 
         others = [self._pool.submit(share, thread) for thread in range(1, threads)]
         shares = [share(0), *(other.result() for other in others)]
