@@ -29,6 +29,7 @@ def isolated(target: str, *arguments: str | int, one_thread: bool = True) -> Any
     """Call ``module.function`` of this package in a new process, once per run."""
     environment = {k: v for k, v in os.environ.items() if k not in THREAD_VARIABLES}
     environment["MPLBACKEND"] = "Agg"
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
     if one_thread:
         environment |= dict.fromkeys(THREAD_VARIABLES, "1")
     finished = subprocess.run(

@@ -70,9 +70,9 @@ def simulation(name: str) -> dict[str, float]:
 def by_threads(name: str) -> dict[str, float]:
     """Seconds per epoch of four trainers, and of one simulation."""
     lm_epochs = WORKLOADS[name].lm_epochs
-    epochs = {"trainlm": lm_epochs, "trainbr": lm_epochs, "traingdm": 100, "trainrp": 100}
-    times = {trainer: per_epoch(name, trainer, n)["seconds"] for trainer, n in epochs.items()}
-    return times | {"sim": simulation(name)["seconds"]}
+    epochs = {"traingdm": 200, "trainrp": 200, "trainlm": lm_epochs, "trainbr": lm_epochs}
+    times = {"sim": simulation(name)["seconds"]}
+    return times | {call: per_epoch(name, call, n)["seconds"] for call, n in epochs.items()}
 
 
 def short_calls() -> dict[str, float]:

@@ -44,6 +44,11 @@ def _lm_row(name: str, peers: bool) -> Row:
         row[peer] = duration(results[peer]["seconds"])
     fastest = min(result["seconds"] for result in results.values())
     row["speed-up"] = at_least(fastest / ours["seconds"], LM_TARGETS[name])
+    row["with jaxopt as released"] = "the same"
+    if "jaxopt" in results and results["jaxopt"]["seconds"] == fastest:
+        released = results | {"jaxopt": isolated("peers.with_jax.levenberg", name, False)}
+        seconds = min(result["seconds"] for result in released.values())
+        row["with jaxopt as released"] = f"{seconds / ours['seconds']:.2f}x"
     row["loss"] = f"{ours['loss']:.3g}"
     row["loss difference"] = ", ".join(
         f"{peer} {agreement(ours['loss'], result['loss'])}"
@@ -57,7 +62,8 @@ def lm(names: list[str], peers: bool) -> None:
     table(
         "Levenberg-Marquardt, per epoch",
         "One thread; targets are in brackets. Loss differences are relative. jaxopt has another "
-        "damping rule, so its loss is not compared; its time is per trial step, once compiled.",
+        "damping rule, so its loss is not compared; its time is per trial step, once compiled, "
+        "and with a faster Jacobian than the released version can be given.",
         (_lm_row(name, peers) for name in names),
     )
 

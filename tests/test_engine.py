@@ -86,7 +86,7 @@ class Case:
         problem = Problem(self.x, self.t, self.ew, lambda x: x, self.map, performance, self.share)
         split = np.arange(self.x.shape[1]), np.arange(0), np.arange(0)
         with mock.patch.object(objective, "block_width", lambda topology: width):
-            return Objective(self.topology, problem, split)
+            return Objective(self.topology, problem, split, second_order=True)
 
     def outputs(self, weights):
         signals, remaining = [np.nan_to_num(self.x)], list(weights)
@@ -144,13 +144,15 @@ def test_gradient_against_finite_differences(seed):
 
 @pytest.mark.parametrize("form", [curvature.Rows, pairs.Pairs])
 @quick
-@given(seeds, st.integers(3, 50), st.integers(2, 50))
-def test_both_forms_give_the_plain_product(form, seed, width, chunk):
+@given(seeds, st.integers(3, 50), st.integers(2, 50), st.sampled_from([1, 1200]))
+def test_both_forms_give_the_plain_product(form, seed, width, chunk, large):
     case = Case(seed)
     tuned = case.objective(width)
     tuned.model.load(case.weights)
-    builder = form(tuned._training, tuned.model.loss)
+    with mock.patch.object(curvature, "WORTH_BLAS_THREADS", large):
+        builder = form(tuned._training, tuned.model.loss)
     builder.chunk = chunk
+    builder.build()  # leaves nothing behind for the next
     jacobian = case.derivatives(case.residuals)
     assert_allclose(np.triu(builder.build()), np.triu(jacobian.T @ jacobian), rtol=1e-9, atol=1e-9)
 

@@ -25,7 +25,7 @@ def _loss(layers: Any, x: Any, t: Any) -> Any:
     return jnp.mean((_forward(layers, x) - t) ** 2)
 
 
-def levenberg(name: str) -> dict[str, float]:
+def levenberg(name: str, mended: bool = True) -> dict[str, float]:
     """Seconds per iteration once compiled. One iteration is one trial step, accepted or not."""
     work = WORKLOADS[name]
     x, t = (jnp.asarray(array.T) for array in work.data())
@@ -44,9 +44,9 @@ def levenberg(name: str) -> dict[str, float]:
         tol=0,
         solver="cholesky",
         materialize_jac=True,
-        jac_fun=jacobian,
     )
-    solver._jac_fun = jacobian  # jaxopt 0.8.5 accepts jac_fun but forgets to store it
+    if mended:  # jaxopt 0.8.5 accepts jac_fun but forgets to store it
+        solver._jac_fun = jacobian
     # The first state holds a Jacobian too, so it is made outside the timing.
     first = jax.block_until_ready(jax.jit(solver.init_state)(start, x, t))
 

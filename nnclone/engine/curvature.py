@@ -21,6 +21,7 @@ from nnclone.arrays import Array
 from nnclone.engine.losses import Block, SquaredLoss
 from nnclone.engine.passes import even_slices
 from nnclone.engine.samples import Samples, Workspace
+from nnclone.engine.threads import WORTH_BLAS_THREADS, blas_threads_restored
 
 # Costs, in multiply-adds of a large matrix product.
 ELEMENT_COST = 6  # one element-wise product, or packing one number for BLAS
@@ -45,6 +46,18 @@ class Scratch(threading.local):
         return self._memory[name][:size].reshape(shape)
 
 
+def _add_by_scipy(total: Array, left: Array, right: Array, overwrite: bool) -> None:
+    """Add ``left @ right.T`` in place. The transposes are in BLAS's order: nothing is copied."""
+    from scipy.linalg.blas import dgemm, dsyrk
+
+    into = {"beta": 0.0 if overwrite else 1.0, "c": total.T, "overwrite_c": True}
+    with blas_threads_restored():
+        if left is right:
+            dsyrk(1.0, left.T, trans=1, lower=1, **into)
+        else:
+            dgemm(1.0, right.T, left.T, trans_a=1, **into)
+
+
 def _is_separable(samples: Samples) -> bool:
     layers, weights = samples.model.topology.layers, [block.weight for block in samples.blocks]
     first = weights[0]
@@ -67,7 +80,9 @@ class Form:
         self.depth = 1 if self.separable else len(loss.scale)
         self.cost, self.chunk = 0.0, 0
         self.scratch = Scratch()
-        self._sums: list[list[Array]] = [[] for _ in samples.parts]
+        self._is_large = self.topology.weight_count >= WORTH_BLAS_THREADS
+        self._parts = [samples.blocks] if self._is_large else samples.parts
+        self._sums: list[list[Array]] = [[] for _ in self._parts]
         self._output_slopes = loss.residual_slopes(samples.blocks[0])
 
     def estimate(self, per_sample: float, held: int, sums: int, calls: int) -> None:
@@ -115,15 +130,17 @@ class Form:
     def _add(self, sums: list[Array], factors: Factors, overwrite: bool) -> None:
         for index, (left, right) in enumerate(factors):
             if index == len(sums):
-                sums.append(np.empty((len(left), len(right))))
-            if overwrite:
+                sums.append(np.zeros((len(left), len(right))))
+            if self._is_large:
+                _add_by_scipy(sums[index], left, right, overwrite)
+            elif overwrite:
                 np.matmul(left, right.T, sums[index])
             else:
                 sums[index] += np.matmul(left, right.T, self.scratch("sum", *sums[index].shape))
 
     def build(self) -> Array:
         """Return J'J at the model's weights. The next call overwrites it."""
-        self.samples.model.team.map(self._sum_part, self.samples.parts, self.cost)
+        self.samples.model.team.map(self._sum_part, self._parts, self.cost)
         for other in self._sums[1:]:
             for total, part in zip(self._sums[0], other, strict=True):
                 total += part

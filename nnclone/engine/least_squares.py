@@ -19,9 +19,7 @@ from nnclone.arrays import Array
 from nnclone.engine.pairs import cheapest_form
 from nnclone.engine.losses import SquaredLoss
 from nnclone.engine.samples import Samples
-from nnclone.engine.threads import blas_threads_restored
-
-_WORTH_BLAS_THREADS = 1200  # rows; a smaller factorisation gains less than waking them costs
+from nnclone.engine.threads import WORTH_BLAS_THREADS, blas_threads_restored
 
 
 class System:
@@ -32,7 +30,7 @@ class System:
 
         self.samples, self.loss, self.size = samples, loss, size
         self._blas, self._lapack = blas, lapack
-        self._threads = blas_threads_restored if size >= _WORTH_BLAS_THREADS else nullcontext
+        self._threads = blas_threads_restored if size >= WORTH_BLAS_THREADS else nullcontext
         self._work = np.empty((size, size))
         self._diagonal = self._work.ravel()[:: size + 1]
         self.matrix = self.weights = np.empty(0)

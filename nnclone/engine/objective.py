@@ -9,9 +9,9 @@ import numpy as np
 from nnclone.arrays import Array, Indices
 from nnclone.engine.least_squares import ErrorSpace, System, WeightSpace
 from nnclone.engine.losses import GeneralLoss, OutputMap, SquaredLoss
-from nnclone.engine.passes import block_width, even_slices, padded
+from nnclone.engine.passes import FEWEST_SAMPLES, block_width, even_slices, padded
 from nnclone.engine.samples import Model, Samples
-from nnclone.engine.threads import block_count
+from nnclone.engine.threads import WORTH_A_THREAD, block_count
 from nnclone.engine.topology import Topology
 from nnclone.functions.division import Split
 from nnclone.functions.performance import Performance
@@ -34,12 +34,16 @@ class Problem(NamedTuple):
 class Objective:
     """perf = error_scale * (summed training loss) + weight_scale * w'w, in units of `unit`.
 
-    Weight vectors are known by identity: never change one that was passed in.
+    Weight vectors are known by identity: never change one that was passed in. `second_order` says
+    that `least_squares` will be called, which changes how the samples are best cut into blocks.
     """
 
-    def __init__(self, topology: Topology, problem: Problem, split: Split) -> None:
+    def __init__(
+        self, topology: Topology, problem: Problem, split: Split, second_order: bool = False
+    ) -> None:
         performance = problem.performance
         self.problem, self.weight_count = problem, topology.weight_count
+        self._second_order = second_order
         self.unit = problem.error_unit**performance.degree
         self._factors = problem.row_factors
         if problem.error_unit != 1:
@@ -65,7 +69,7 @@ class Objective:
 
     def train_on(self, indices: Indices) -> bool:
         """Make these samples the training set, unless nothing about them is known."""
-        if (training := self._samples(indices)) is None:
+        if (training := self._samples(indices, is_training=True)) is None:
             return False
         self._training, self.error_count = training, training.count
         self.error_scale = self._error_scale(training)
@@ -75,13 +79,17 @@ class Objective:
         self._system: System | None = None
         return True
 
-    def _samples(self, indices: Indices) -> Samples | None:
+    def _samples(self, indices: Indices, is_training: bool = False) -> Samples | None:
         """Gather these samples into blocks, leaving out what is unknown."""
         topology, size = self.model.topology, len(indices)
         if not size:
             return None
-        few_errors = size * len(self.problem.t) < topology.weight_count
-        count = 1 if few_errors else block_count(size, block_width(topology))
+        count = block_count(size, block_width(topology))
+        if self._second_order and is_training:
+            if size * len(self.problem.t) < topology.weight_count:
+                count = 1  # the N x N system pairs every sample with every other
+            elif size >= FEWEST_SAMPLES and size * topology.weight_count**2 > 4 * WORTH_A_THREAD:
+                count = max(count, 2)  # building the system is work for two threads
         blocks, known_targets = [], 0
         for part in even_slices(size, count):
             x, t, ew, known = self._known(indices[part])

@@ -8,14 +8,14 @@ import numpy as np
 from nnclone.arrays import Array
 from nnclone.engine.topology import Topology
 
-# Numbers that a pass may touch per block and still stay in a core's own cache.
-_CACHE_NUMBERS = 80_000
-_FEWEST_SAMPLES = 256  # below this, reading the weights costs more than using them
+# Numbers that a pass may touch per block and still stay in the cache.
+_CACHE_NUMBERS = 200_000
+FEWEST_SAMPLES = 256  # below this, reading the weights costs more than using them
 
 
 def block_width(topology: Topology) -> int:
     """Return how many samples make a cache-sized block."""
-    return max(_CACHE_NUMBERS // (topology.inputs + 3 * sum(topology.sizes[1:])), _FEWEST_SAMPLES)
+    return max(_CACHE_NUMBERS // (topology.inputs + 3 * sum(topology.sizes[1:])), FEWEST_SAMPLES)
 
 
 def even_slices(total: int, count: int) -> list[slice]:

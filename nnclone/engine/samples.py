@@ -129,9 +129,7 @@ class Samples:
     def _both(self, part: int, blocks: Sequence[Block]) -> tuple[float, Array]:
         total, gradient = 0.0, np.zeros(self.model.topology.weight_count)
         for block in blocks:
-            block_total, block_gradient = self.model.workspace(part, block).loss_and_gradient(
-                block
-            )
+            block_total, block_gradient = self.model.workspace(part, block).loss_and_gradient(block)
             total += block_total
             gradient += block_gradient
         return total, gradient

@@ -48,5 +48,6 @@ def simulate(topology: Topology, weights: Array, x: Array, process: Map, restore
             y[:, block] = restore(_run_block(topology, matrices, process(x[:, block])))
 
     with Team() as team:
-        team.map(run_part, into_parts(even_slices(samples, count)), forward_cost(topology, samples))
+        cost = forward_cost(topology, samples) / 4  # starting a thread costs more than waking one
+        team.map(run_part, into_parts(even_slices(samples, count)), cost)
     return y

@@ -17,7 +17,10 @@ Part = TypeVar("Part")
 Result = TypeVar("Result")
 
 MOST_THREADS = 4  # more would only queue for Python's interpreter lock
-_WORTH_A_THREAD = 8e6  # multiply-adds; less is done before a sleeping thread has woken
+WORTH_A_THREAD = 8e6  # multiply-adds; less is done before a sleeping thread has woken
+# A matrix with this many rows is left to SciPy's BLAS threads, to factor and to build: they spin
+# for a long time after each call, and would take a core from ours.
+WORTH_BLAS_THREADS = 1200
 
 _lock = threading.Lock()
 _teams_at_work = 0
@@ -39,7 +42,7 @@ def _set_blas_threads(limited: bool) -> None:
 
 @contextmanager
 def blas_threads_restored() -> Iterator[None]:
-    """Give BLAS its threads back, for one large factorisation."""
+    """Give BLAS its threads back, for the work on one large matrix."""
     _set_blas_threads(limited=False)
     try:
         yield
@@ -83,7 +86,7 @@ class Team:
     ) -> list[Result]:
         """Return ``job(number, part)`` for each part, in order. `cost` is in multiply-adds."""
         threads = min(self.size, len(parts))
-        if threads == 1 or cost < _WORTH_A_THREAD:
+        if threads == 1 or cost < WORTH_A_THREAD:
             return [job(number, part) for number, part in enumerate(parts)]
         if self._pool is None:
             from concurrent.futures import ThreadPoolExecutor

@@ -82,7 +82,7 @@ class Trainer:
     Parameters: ClassVar[type[TrainParameters]] = TrainParameters
     states: ClassVar[tuple[str, ...]] = ()
     needs_squares: ClassVar[bool] = False  # it calls `least_squares`
-    matrices_held: ClassVar[int] = 6  # the system, its factor, and partial sums
+    matrices_held: ClassVar[int] = 4  # the system, its factor, and partial products
 
     def __init__(self, objective: Objective, weights: Array, parameters: Any) -> None:
         self.objective, self.parameters = objective, parameters

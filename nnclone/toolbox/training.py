@@ -113,7 +113,8 @@ def train(
     problem_data, split = _with_held_out(inputs, targets, ew, held_out)
     make_ready(net, *problem_data[:2], flat_targets=np.ndim(t) < 2 and len(targets) == 1)
     split = _final_split(net, split or draw_split(net, targets))
-    objective = Objective(net._topology, problem_for(net, *problem_data), split)
+    second_order = net._settings["train"].function.needs_squares
+    objective = Objective(net._topology, problem_for(net, *problem_data), split, second_order)
     net = Session(net, objective, split).run(callback, checkpoint)
     if nargout == 1:
         return net
