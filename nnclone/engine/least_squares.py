@@ -16,8 +16,8 @@ from contextlib import nullcontext
 import numpy as np
 
 from nnclone.arrays import Array
-from nnclone.engine.pairs import cheapest_form
 from nnclone.engine.losses import SquaredLoss
+from nnclone.engine.pairs import cheapest_form
 from nnclone.engine.samples import Samples
 from nnclone.engine.threads import WORTH_BLAS_THREADS, blas_threads_restored
 

@@ -66,7 +66,7 @@ class Team:
                 _users_setting.update({lib: lib.get_num_threads() or 1 for lib in libraries})
                 _set_blas_threads(limited=True)
             _teams_at_work += 1
-            self.size = min([MOST_THREADS, *_users_setting.values()])
+            self.size = min(MOST_THREADS, min(_users_setting.values(), default=1))
         return self
 
     def __exit__(self, *exception: object) -> None:

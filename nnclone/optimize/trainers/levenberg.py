@@ -24,7 +24,7 @@ class DampedParameters(TrainParameters):
 
 
 class _OldScriptParameters(TrainParameters):
-    """Never used by a trainer: it only makes the name known."""
+    """No trainer has these. Declaring them lets old scripts set them."""
 
     mem_reduc = field(1, POSITIVE, "changes no result")
 
