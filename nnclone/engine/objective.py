@@ -30,6 +30,12 @@ class Problem(NamedTuple):
     row_factors: Array | None = None  # multiply each row of errors
     error_unit: float = 1.0  # trainers see errors in this unit
 
+    def error_factors(self) -> Array | None:
+        """Return all that multiplies the errors before their loss is taken, if anything does."""
+        if self.error_unit == 1:
+            return self.row_factors
+        return (np.ones(1) if self.row_factors is None else self.row_factors) / self.error_unit
+
 
 class Objective:
     """perf = error_scale * (summed training loss) + weight_scale * w'w, in units of `unit`.
@@ -45,11 +51,7 @@ class Objective:
         self.problem, self.weight_count = problem, topology.weight_count
         self._second_order = second_order
         self.unit = problem.error_unit**performance.degree
-        self._factors = problem.row_factors
-        if problem.error_unit != 1:
-            self._factors = (
-                np.ones(1) if self._factors is None else self._factors
-            ) / problem.error_unit
+        self._factors = problem.error_factors()
         output_map = problem.output_map
         if self._factors is not None:
             scale, offset, mix = output_map

@@ -35,6 +35,8 @@ class Model:
         """Take these weights. They are known by identity, so nobody may change them afterwards."""
         if weights is not self.weights:
             self._buffer[:] = self.weights = weights
+            for workspace in self._workspaces.values():
+                workspace.finished = None
 
 
 def forward_cost(topology: Topology, samples: int) -> float:
@@ -46,24 +48,23 @@ class Workspace:
     """The buffers for one part's blocks of one width."""
 
     def __init__(self, model: Model, width: int) -> None:
-        self.model = model
+        self._topology, self._loss, self._matrices = model.topology, model.loss, model.matrices
         self.forward = Forward(model.topology, width)
-        self._block: Block | None = None
-        self._weights: Array | None = None
+        self.finished: Block | None = None  # what `forward` holds, at the model's weights
 
     @cached_property
     def backward(self) -> Backward:
-        return Backward(self.forward, self.model.matrices, depth=1)
+        return Backward(self.forward, self._matrices, depth=1)
 
     @cached_property
     def _per_output(self) -> Backward:
-        outputs = len(self.model.loss.scale)
-        return Backward(self.forward, self.model.matrices, depth=outputs)
+        outputs = len(self._loss.scale)
+        return Backward(self.forward, self._matrices, depth=outputs)
 
     @cached_property
     def _gradient(self) -> tuple[Array, list[Array]]:
-        flat = np.empty(self.model.topology.weight_count)
-        return flat, self.model.topology.matrices(flat)
+        flat = np.empty(self._topology.weight_count)
+        return flat, self._topology.matrices(flat)
 
     @cached_property
     def _spare(self) -> Array:
@@ -71,18 +72,18 @@ class Workspace:
 
     def output(self, block: Block) -> Array:
         """Run the block forward, unless that was the last thing done here."""
-        if block is not self._block or self.model.weights is not self._weights:
-            self._block, self._weights = block, self.model.weights
-            return self.forward.run(self.model.matrices, block.x)
+        if block is not self.finished:
+            self.finished = block
+            return self.forward.run(self._matrices, block.x)
         return self.forward.outputs[-1]
 
     def loss(self, block: Block) -> float:
-        return self.model.loss.total(block, self.output(block), self._spare, False)
+        return self._loss.total(block, self.output(block), self._spare, False)
 
     def loss_and_gradient(self, block: Block) -> tuple[float, Array]:
         """Return the block's loss, and its gradient in a buffer that the next call overwrites."""
         backward = self.backward
-        total = self.model.loss.total(block, self.output(block), backward.flat[-1], True)
+        total = self._loss.total(block, self.output(block), backward.flat[-1], True)
         backward.run()
         gradient, matrices = self._gradient
         for inputs, delta, matrix in zip(self.forward.inputs, backward.flat, matrices, strict=True):
