@@ -18,8 +18,7 @@ from test_tables import SAME_NUMBERS
 from test_tables_workbooks import SAMPLES, save_workbook
 
 from nnclone.errors import NnWarning
-from nnclone.files import cells
-from nnclone.files.tables import importdata, readmatrix, xlsread
+from nnclone.files.tables import cells, importdata, readmatrix, xlsread
 
 SHEET = "xl/worksheets/sheet1.xml"
 seeded = settings(max_examples=150, derandomize=True, database=None, deadline=None)

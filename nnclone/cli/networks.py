@@ -11,9 +11,9 @@ import numpy as np
 from nnclone.arrays import Array
 from nnclone.cli.reading import add_reading_options, read_given_table
 from nnclone.errors import notice, suggestion
-from nnclone.files.cells import TEXT
 from nnclone.files.matfile import load
-from nnclone.files.table_writer import write_csv, write_rows
+from nnclone.files.tables.cells import TEXT
+from nnclone.files.tables.writer import write_csv, write_rows
 from nnclone.network.network import Network, UnsupportedNetwork, check_network
 from nnclone.optimize.record import TrainingRecord
 from nnclone.structs import Struct

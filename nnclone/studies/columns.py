@@ -8,8 +8,8 @@ import numpy as np
 
 from nnclone.arrays import Array
 from nnclone.errors import notice, suggestion
-from nnclone.files.cells import EMPTY, MISSING, TEXT, Mask
-from nnclone.files.layout import Table
+from nnclone.files.tables.cells import EMPTY, MISSING, TEXT, Mask
+from nnclone.files.tables.layout import Table
 from nnclone.studies.samples import counted
 
 _ID_NAME = r"(?i:(.*[\s_.-])?(id|index)|no\.?|#|unnamed: 0|)|.*[a-z]I[Dd]|.*(序号|编号|学号)"

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from nnclone.errors import warn
 from nnclone.files.atomic import FileName, atomic_write
-from nnclone.files.table_writer import write_rows
+from nnclone.files.tables.writer import write_rows
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

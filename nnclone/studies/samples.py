@@ -7,7 +7,7 @@ import numpy as np
 
 from nnclone.arrays import Array, Data, as_matrix, check_same_samples
 from nnclone.errors import notice
-from nnclone.files.cells import number_text
+from nnclone.files.tables.cells import number_text
 
 TASKS = ("classify", "regress")
 _FEW_VALUES = 10

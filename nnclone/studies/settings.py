@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from nnclone.arrays import Array, as_count
-from nnclone.files.cells import number_text
+from nnclone.files.tables.cells import number_text
 from nnclone.functions.transfer import TRANSFERS
 from nnclone.network.network import Network
 from nnclone.optimize.trainer import TrainParameters

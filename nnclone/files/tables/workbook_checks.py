@@ -4,7 +4,7 @@ import io
 import re
 import struct
 
-from nnclone.files.cells import check_bytes, check_extent, column_number
+from nnclone.files.tables.cells import check_bytes, check_extent, column_number
 
 # Real sheets shrink about ten times, and twenty when all their cells are the same.
 _MAX_PACKING = 200

@@ -8,9 +8,9 @@ from typing import Any
 from nnclone.arrays import as_count
 from nnclone.errors import suggestion
 from nnclone.files.atomic import FileName
-from nnclone.files.cells import Cells, check_bytes
-from nnclone.files.delimited import read_text
-from nnclone.files.workbook import SIGNATURES, read_sheet
+from nnclone.files.tables.cells import Cells, check_bytes
+from nnclone.files.tables.delimited import read_text
+from nnclone.files.tables.workbook import SIGNATURES, read_sheet
 
 _ENDINGS = (".xls", ".xlsx", ".xlsm", ".csv", ".txt", ".dat")
 _MATLAB_NAMES = {"numheaderlines": "header_lines", "decimalseparator": "decimal"}

@@ -8,7 +8,7 @@ from unicodedata import normalize
 import numpy as np
 
 from nnclone.arrays import Indices
-from nnclone.files.cells import EMPTY, MISSING, NUMBER, TEXT, Cells
+from nnclone.files.tables.cells import EMPTY, MISSING, NUMBER, TEXT, Cells
 
 PADDING = " \t\r\f\0\xa0\u3000\u200b\ufeff"
 SHEET_ERROR = r"#(?:N/A|[A-Z/0]+[!?]|#+)"

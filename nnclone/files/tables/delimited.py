@@ -10,15 +10,15 @@ from typing import NamedTuple
 import numpy as np
 
 from nnclone.arrays import Array
-from nnclone.files.cells import MISSING, NUMBER, Cells, check_extent
-from nnclone.files.dialect import (
+from nnclone.files.tables.cells import MISSING, NUMBER, Cells, check_extent
+from nnclone.files.tables.dialect import (
     QUOTED,
     SPACE,
     choose_delimiter,
     split_at_spaces,
     without_comments,
 )
-from nnclone.files.numerals import (
+from nnclone.files.tables.numerals import (
     PADDING,
     choose_decimal,
     fill_column,

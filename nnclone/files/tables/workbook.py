@@ -11,9 +11,9 @@ import numpy as np
 
 from nnclone.arrays import as_count
 from nnclone.errors import suggestion
-from nnclone.files.cells import NUMBER, TEXT, Cells, check_extent
-from nnclone.files.numerals import choose_decimal, fill_column
-from nnclone.files.workbook_checks import check_archive, check_xls, sheet_extent
+from nnclone.files.tables.cells import NUMBER, TEXT, Cells, check_extent
+from nnclone.files.tables.numerals import choose_decimal, fill_column
+from nnclone.files.tables.workbook_checks import check_archive, check_xls, sheet_extent
 
 _XLSX, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 SIGNATURES = (_XLSX, _XLS)

@@ -7,7 +7,7 @@ import numpy as np
 
 from nnclone.arrays import Array
 from nnclone.errors import notice
-from nnclone.files.cells import EMPTY, MISSING, NUMBER, TEXT, Cells, Mask, span
+from nnclone.files.tables.cells import EMPTY, MISSING, NUMBER, TEXT, Cells, Mask, span
 
 _HEADER_ROWS = 3  # group names, column names and units
 _UNIT = r"[(\[（].*|[%°℃].?|-+|[kcmµ]?[gm]|\w{1,3}/\w{1,3}|units?"

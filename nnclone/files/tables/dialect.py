@@ -2,7 +2,7 @@
 
 import re
 
-from nnclone.files.numerals import SHEET_ERROR, is_numeral
+from nnclone.files.tables.numerals import SHEET_ERROR, is_numeral
 
 SPACE = " "  # as a delimiter: any run of spaces and tabs
 _DELIMITERS = ("\t", ";", ",", "，", "|", SPACE)  # the earlier wins a tie

@@ -23,7 +23,7 @@ def check_bytes(name: str, size: int) -> None:
     if size > MAX_BYTES:
         raise ValueError(
             f"{name} holds {size:,} bytes, over the limit of {MAX_BYTES:,}. "
-            "Split it, or raise nnclone.files.cells.MAX_BYTES."
+            "Split it, or raise nnclone.files.tables.cells.MAX_BYTES."
         )
 
 
