@@ -47,6 +47,8 @@ def assert_runs_are(x, t, **options):
         (IRIS.assign(note="x"), {}, "--target kind --inputs a,2 --inputs c,d"),
         (IRIS.assign(kind=CODES + 1), {}, "--target kind --task classify"),
         (IRIS.assign(kind=np.array(["+", "-", "o"])[CODES]), {}, "--target kind"),
+        (IRIS.assign(kind=np.array(["None", "mild", "severe"])[CODES]), {}, "--target kind"),
+        (IRIS.assign(kind=np.array(["1", "2", "3a"])[CODES]), {}, "--target 5 --task classify"),
         (pd.get_dummies(IRIS, dtype=int), {}, "--target 5,6,7"),
         (CHINESE, {"encoding": "gbk"}, "--target 种类 --encoding gbk"),
     ],
@@ -81,6 +83,13 @@ def test_several_targets_and_a_categorical_input():
     assert_runs_are(np.vstack([X[:2], T]), X[2:])
 
 
+def test_the_only_input_is_no_id():
+    x = np.arange(30.0)
+    pd.DataFrame({"day": x, "height": np.sqrt(x)}).to_csv("data.csv", index=False)
+    assert run("--target height") == 0
+    assert_runs_are(x, np.sqrt(x))
+
+
 def test_incomplete_rows_are_dropped_on_request_and_reported(capsys):
     frame = IRIS.copy()
     frame.loc[3, "b"], frame.loc[8, "kind"] = np.nan, None
@@ -107,6 +116,12 @@ def test_incomplete_rows_are_dropped_on_request_and_reported(capsys):
         (IRIS.rename(columns={"d": "kind"}), "--target kind", "columns 4 and 5"),
         (IRIS.assign(kind=CODES), "--target kind", "--task classify or --task regress"),
         (IRIS.assign(n=range(1, 151)), "--target kind", "an ID"),
+        (IRIS.assign(sample=range(1000, 2500, 10)), "--target kind", "an ID"),
+        (
+            IRIS.assign(kind=np.array(["1", "2", "3a"])[CODES]),
+            "--target kind --drop-missing",
+            "--task classify if all are labels",
+        ),
         (IRIS.assign(plant_id=range(7, 757, 5)), "--target kind", "an ID"),
         (IRIS.assign(n=[f"P{i}" for i in range(150)]), "--target kind --categorical n", "too many"),
         (IRIS.replace(7.9, np.nan), "--target kind", "line 133, column 1: the cell is empty"),

@@ -1,5 +1,6 @@
 """`compare` in Python: pairing, scores, failures, workers and checks of its arguments."""
 
+import os
 import subprocess
 import sys
 
@@ -188,6 +189,40 @@ def test_diverged_runs_and_missed_goals_are_shown(recwarn):
     assert result.plot_error("seconds").axes[0].lines
 
 
+def test_runs_that_keep_their_starting_weights_are_shown():
+    result = compare(*bodyfat_dataset(), trainers=["trainscg", "traingd"], seeds=3)
+    for run in result.runs:
+        net = result.repeat(run)
+        assert np.array_equal(getwb(net), getwb(revert(net))) == (run["trainer"] == "traingd")
+    assert [row["untrained"] for row in result.summary] == [0, 3]
+    assert "3/3" in str(result) and "lower lr" in str(result)
+
+
+def test_unequal_classes_get_the_score_of_guessing():
+    assert "would score" not in str(compare(X, T, seeds=1))
+    assert "answering b would score 90.0%" in repr(
+        compare(X, ["a"] * 15 + ["b"] * 135, seeds=1)
+    ).replace("\n", " ")
+
+
+def test_a_killed_worker_is_explained_and_loses_no_finished_run(tmp_path):
+    probe = compare(X, T, seeds=12)
+    doomed = X[:, probe.split(probe.runs[-1])[0]]
+
+    def greedy(x, t):
+        if np.array_equal(x, doomed):
+            os._exit(1)
+        return newff(x, t, 2)
+
+    with pytest.raises(ChildProcessError, match=r"(?s)fewer jobs.*run it again to resume"):
+        compare(X, T, build=greedy, seeds=12, jobs=2, out=tmp_path)
+    assert b'"seed": 1,' in (tmp_path / "finished-runs.log").read_bytes()
+
+
+def test_its_plots_show_in_a_notebook_that_has_not_used_pyplot():
+    assert compare(X, T, seeds=2).plot_spread()._repr_png_().startswith(b"\x89PNG")
+
+
 def test_a_sweep_without_one_finished_run_is_an_error():
     class Broken(Trainer):
         name = "trainbroken"
@@ -286,6 +321,9 @@ def test_progress_is_shown(capsys):
         ({"build": lambda x, t: None}, "must return a network"),
         ({"build": lambda x, t: newff(x, t, 3), "hidden": [2, 3]}, "build must take it"),
         ({"build": lambda x, t: train(newff(x, t, 3), x, t)}, "untrained"),
+        ({"build": lambda x, t: rng(0) or newff(x, t, 3)}, "sets the seed itself"),
+        ({"build": lambda x, t: rng(0) or feedforwardnet(3)}, "sets the seed itself"),
+        ({"build": lambda x, t, **_: newff(x, t, 3), "hidden": [2, 9]}, "the same network"),
         ({"build": lambda x, t: newff(X, T, 3)}, "held-out ones too"),
         ({"build": lambda x, t: newff(x + np.random.rand(), t, 3)}, "different networks"),
     ],

@@ -9,7 +9,7 @@ from matplotlib.image import imread
 
 from nnclone import NnWarning, compare, iris_dataset, newff
 from nnclone.studies import comparison
-from nnclone.studies.formats import Sheet
+from nnclone.studies.formats import Sheet, digits
 from nnclone.studies.runs import Study
 
 X, T = iris_dataset()
@@ -79,6 +79,10 @@ def test_latex_and_terminals_get_no_commands():
     cell = r"{[}1{]} 5\% a\_b \& \#\textasciitilde{}\textasciicircum{}"
     assert cell + r" & 1 \\" in sheet.latex().splitlines()
     assert sheet.text().startswith("a b [2J\n")
+
+
+def test_rounding_up_adds_no_digit():
+    assert [digits(value, 2) for value in (0.000996, 9.99, 1234.5)] == ["0.0010", "10", "1234"]
 
 
 def test_a_sweep_resumes_after_a_kill_in_the_middle_of_a_line(tmp_path, ran):

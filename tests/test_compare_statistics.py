@@ -30,8 +30,13 @@ def test_the_interval_covers_the_true_error_where_the_plain_one_fails():
 
 
 def test_perfect_runs_do_not_claim_certainty():
-    row = spread(np.full(10, 100.0), as_design(50, 10, None, None), is_accuracy=True)
+    row = spread(np.full(10, 100.0), as_design(50, None, 10, None), is_accuracy=True)
     assert row["ci_low"] == pytest.approx(100 * 50 / (50 + 1.959964**2))  # Wilson's bound
+
+
+def test_samples_that_were_never_tested_do_not_narrow_the_interval():
+    row = spread(np.full(4, 100.0), as_design(1000, 4, None, 2), is_accuracy=True)
+    assert row["ci_low"] == pytest.approx(100 * 8 / (8 + 1.959964**2))
 
 
 def test_p_values_are_paired_t_tests_times_all_pairs():

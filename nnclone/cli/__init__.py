@@ -32,6 +32,10 @@ def _show_warning(message: object, *_: Any, **__: Any) -> None:
     print(f"nnclone: note: {_one_line(message)}", file=sys.stderr)
 
 
+def _report(message: str, error: BaseException) -> None:
+    print("nnclone:", message, *map(_one_line, getattr(error, "__notes__", [])), file=sys.stderr)
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status."""
     for stream in (sys.stdout, sys.stderr):
@@ -47,12 +51,11 @@ def main(argv: Sequence[str] | None = None) -> int:
             warnings.showwarning = _show_warning
             arguments.run(arguments)
     except KeyboardInterrupt as interrupt:
-        advice = getattr(interrupt, "__notes__", [])
-        print("nnclone: interrupted.", *advice, file=sys.stderr)
+        _report("interrupted.", interrupt)
         return _INTERRUPTED
     except BrokenPipeError:  # the reader, such as head, has seen enough
         return 1
     except (ValueError, TypeError, OSError, ImportError, MemoryError) as error:
-        print(f"nnclone: {_one_line(error) or type(error).__name__}", file=sys.stderr)
+        _report(_one_line(error) or type(error).__name__, error)
         return 1
     return 0

@@ -10,10 +10,11 @@ from nnclone.arrays import Array
 from nnclone.errors import notice, suggestion
 from nnclone.files.tables.cells import EMPTY, MISSING, TEXT, Mask
 from nnclone.files.tables.layout import Table
-from nnclone.studies.samples import counted
+from nnclone.studies.formats import counted
 
 _ID_NAME = r"(?i:(.*[\s_.-])?(id|index)|no\.?|#|unnamed: 0|)|.*[a-z]I[Dd]|.*(序号|编号|学号)"
 _MOST_CATEGORIES = 100
+_ORDER_IS_NO_CHANCE = 20  # rows
 
 
 class Choice(NamedTuple):
@@ -76,7 +77,10 @@ class Columns:
         if not is_label:
             return np.asarray(~np.isfinite(self.table.numbers[:, column]))
         unknown = np.isin(self.cells.kinds[:, column], (EMPTY, MISSING))
-        if "+" in (words := self.cells.words[:, column]):  # then "-" is a label too
+        words = self.cells.words[:, column]
+        if self.table.is_text(column):  # beside "mild" and "severe", "none" is a label
+            unknown &= ~np.isin(words, ("none", "None", "NONE"))
+        if "+" in words:  # then "-" is a label too
             unknown &= words != "-"
         return unknown
 
@@ -87,11 +91,14 @@ class Columns:
 
     def looks_like_id(self, column: int) -> bool:
         values = self.table.numbers[:, column]
-        steps = np.diff(np.sort(values[np.isfinite(values)]))
+        values = values[np.isfinite(values)]
+        steps = np.diff(np.sort(values))
         if len(steps) < 2 or (steps % 1).any() or not steps.all():
             return False
         is_named_so = self.header and re.fullmatch(_ID_NAME, self.header[column])
-        return bool(is_named_so or (steps == 1).mean() >= 0.8)  # rows may have been deleted
+        counts = (steps == 1).mean() >= 0.8  # rows may have been deleted
+        follows_rows = len(values) >= _ORDER_IS_NO_CHANCE and (np.diff(values) > 0).all()
+        return bool(is_named_so or counts or follows_rows)
 
 
 def select(
@@ -108,6 +115,8 @@ def select(
         raise ValueError(f"The target in {columns.mention(text_targets[0])} holds text, but {why}.")
     has_labels = len(targets) == 1 and (bool(text_targets) or task == "classify")
     labelled = categorical + targets * has_labels
+    if len(targets) == 1 and not has_labels and task is None:
+        _check_no_labels(columns, targets[0])
     rows = _complete_rows(columns, inputs + targets, labelled, drop_missing)
     x = np.vstack(
         [_one_hot(columns, i, rows) if i in categorical else table.numbers[rows, i] for i in inputs]
@@ -140,12 +149,22 @@ def _input_columns(
                 f"{where} holds text, but inputs must be numbers. Leave it out with --ignore "
                 f"{number}, or give each of its values an input with --categorical {number}."
             )
-        if not named and columns.looks_like_id(column):
+        if not named and len(inputs) > 1 and columns.looks_like_id(column):
             raise ValueError(
                 f"{where} looks like a row number or an ID, which can give the answer away. Leave "
                 f"it out with --ignore {number}, or keep it by listing the inputs with --inputs."
             )
     return inputs
+
+
+def _check_no_labels(columns: Columns, target: int) -> None:
+    """A word that repeats among numbers may be a class, which --drop-missing would remove."""
+    words = columns.cells.words[columns.cells.kinds[:, target] == TEXT, target].tolist()
+    if len(set(words)) < len(words):
+        raise ValueError(
+            f"The target in {columns.mention(target)} holds numbers and words such as "
+            f"{words[0]!r}. Pass --task classify if all are labels, or else --task regress."
+        )
 
 
 def _complete_rows(columns: Columns, used: list[int], labelled: list[int], drop: bool) -> Mask:

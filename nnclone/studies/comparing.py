@@ -5,12 +5,12 @@ from typing import Any
 
 from nnclone.arrays import Data
 from nnclone.files.atomic import FileName
-from nnclone.network.network import Network
 from nnclone.studies.comparison import FILES, Comparison
 from nnclone.studies.design import as_design
 from nnclone.studies.folder import Folder
 from nnclone.studies.journal import JOURNAL, Journal, fingerprint, identity
-from nnclone.studies.runs import FAILED, Study
+from nnclone.studies.rehearsal import rehearse
+from nnclone.studies.runs import FAILED, Study, has_failed
 from nnclone.studies.samples import as_samples
 from nnclone.studies.settings import Builder, Setting, cross
 from nnclone.studies.sweep import sweep
@@ -89,7 +89,7 @@ def compare(
     samples = as_samples(x, t, task)
     study = Study(samples, as_design(samples.x.shape[1], seeds, folds, holdout), bool(divide))
     settings = cross(build, trainers, hidden, transfers, params)
-    networks = {setting.name: _rehearse(study, setting) for setting in settings}
+    networks = rehearse(study, settings)
     folder = None
     if out is not None:
         prints = {name: fingerprint(net, samples.x) for name, net in networks.items()}
@@ -99,28 +99,12 @@ def compare(
 
     trials = study.design.trials()
     rows = [journal.rows[setting.name, *trial] for setting in settings for trial in trials]
-    if all(row["stop"].startswith(FAILED) for row in rows):
+    if all(map(has_failed, rows)):
         raise ValueError(f"All runs failed. The first: {rows[0]['stop'].removeprefix(FAILED)}")
     result = Comparison(study, settings, networks, rows, str(title))
     if folder:
         folder.publish(result._files(), keep_earlier=len(journal.rows) > len(rows))
     return result
-
-
-def _rehearse(study: Study, setting: Setting) -> Network:
-    """Return a setting's first network, once it is clear that its runs can start and repeat."""
-    draw, x = study.design.draw(1, 1), study.samples.x
-    net = study.network(setting, draw)
-    brief = study.network(setting, draw)
-    is_repeatable = fingerprint(net, x) == fingerprint(brief, x)
-    brief.trainParam.epochs = 0
-    study.train(brief, draw)
-    if not is_repeatable:
-        raise ValueError(
-            "build makes different networks under one seed, so runs could not be paired or "
-            "repeated. Draw random numbers with nnclone's rand, rands or randn, not NumPy's."
-        )
-    return net
 
 
 def _run_missing(
@@ -138,7 +122,7 @@ def _run_missing(
         return
     try:
         sweep(study, todo, jobs, journal.add, len(wanted) - len(todo), progress)
-    except KeyboardInterrupt as interrupt:
+    except (KeyboardInterrupt, ChildProcessError) as interruption:
         if folder:
-            interrupt.add_note(f"Finished runs are kept in {folder.path}: run it again to resume.")
+            interruption.add_note(f"Finished runs are in {folder.path}: run it again to resume.")
         raise

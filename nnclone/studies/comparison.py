@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 from nnclone.arrays import Indices
 from nnclone.network.network import Network
-from nnclone.studies import figures, summary
+from nnclone.studies import display, figures
 from nnclone.studies.folder import csv_bytes, png_bytes, text_bytes
 from nnclone.studies.formats import Sheet, markdown
 from nnclone.studies.runs import Row, Study, describe_network
 from nnclone.studies.settings import Setting, value_text
 from nnclone.studies.statistics import BEST
+from nnclone.studies.summary import summarise
 from nnclone.studies.sweep import one_blas_thread
 
 if TYPE_CHECKING:
@@ -69,7 +70,7 @@ class Comparison:
             full = blank | row
             self._groups[row["setting"]].append(full)
             self.runs.append(labels[row["setting"]] | {name: full[name] for name in blank})
-        self.summary = summary.summarise(study, labels, self._groups)
+        self.summary = summarise(study, labels, self._groups)
         self.best = next((row for row in self.summary if row["verdict"] == BEST), None)
 
     def split(self, run: Row) -> tuple[Indices, Indices]:
@@ -85,7 +86,7 @@ class Comparison:
 
     def plot_spread(self, thesis: Any = ()) -> Figure:
         """Return a figure of every run's score. `thesis` marks a published one per setting."""
-        label = summary.score_label(self._study)
+        label = display.score_label(self._study)
         return figures.spread_figure(self.summary, self._groups, self._title, label, thesis)
 
     def plot_error(self, against: str = "epochs") -> Figure:
@@ -114,8 +115,8 @@ class Comparison:
         caption += f" Throughout: {', '.join(shared)}." * bool(shared)
         return Sheet(
             f"Results for {self._title}. {caption}" if self._title else caption,
-            summary.display_rows(study, self.summary),
-            summary.notes(study, self.summary, self.runs),
+            display.rows(study, self.summary),
+            display.notes(study, self.summary, self.runs),
         )
 
     def _files(self) -> dict[str, bytes]:

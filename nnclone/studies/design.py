@@ -7,7 +7,7 @@ import numpy as np
 
 from nnclone.arrays import Indices, as_array, as_count
 from nnclone.stream import private_stream, randi, randperm
-from nnclone.studies.samples import counted
+from nnclone.studies.formats import counted
 
 _DEFAULT_SEEDS = 10
 _DEFAULT_HOLDOUT = 0.3
@@ -51,13 +51,20 @@ class Design(NamedTuple):
             return 1 / (self.folds - 1)
         return self.held_out / (self.samples - self.held_out)
 
+    @property
+    def tested(self) -> int:
+        """How many different samples the runs are expected to hold out between them."""
+        if self.folds > 1:
+            return self.samples
+        return round(self.samples * (1 - (1 - self.held_out / self.samples) ** self.seeds))
+
     def describe(self) -> str:
         seeds = counted(self.seeds, "seed")
         if self.folds > 1:
             return f"{self.folds}-fold cross-validation under {seeds}."
         if not self.held_out:
             return f"{seeds}. No sample is held out, so the scores show fit, not prediction."
-        return f"{seeds}, each holding out {self.held_out} samples at random."
+        return f"{seeds}, each holding out {counted(self.held_out, 'sample')} at random."
 
 
 def as_design(samples: int, seeds: Any, folds: Any, holdout: Any) -> Design:

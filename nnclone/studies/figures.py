@@ -11,8 +11,7 @@ import numpy as np
 from nnclone.arrays import Array
 from nnclone.plots import style
 from nnclone.studies.formats import plain
-from nnclone.studies.runs import Row
-from nnclone.studies.summary import column
+from nnclone.studies.runs import Row, column
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

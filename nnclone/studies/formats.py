@@ -43,7 +43,12 @@ def digits(value: float, count: int = 3) -> str:
         return "-"
     if not 1e-4 <= abs(value) < 1e7:
         return f"{value:.{count - 1}e}" if value else "0"
-    return f"{value:.{max(count - 1 - math.floor(math.log10(abs(value))), 0)}f}"
+    exponent = int(f"{value:.{count - 1}e}".partition("e")[2])  # after rounding: 9.99 is 10
+    return f"{value:.{max(count - 1 - exponent, 0)}f}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
 
 
 def paragraph(text: str) -> str:

@@ -7,13 +7,13 @@ import numpy as np
 
 from nnclone.network.network import Network
 from nnclone.studies.folder import Folder, digest
-from nnclone.studies.runs import FAILED, Row, Study
+from nnclone.studies.runs import Row, Study, has_failed
 
 JOURNAL = "finished-runs.log"
 Key = tuple[str, int, int]
 
 
-def key_of(row: Row) -> Key:
+def _key(row: Row) -> Key:
     return row["setting"], row["seed"], row["fold"]
 
 
@@ -62,14 +62,14 @@ class Journal:
             checksum, _, text = line.partition(b" ")
             if checksum == _checksum(text):  # a line that a kill has cut short is run again
                 row = json.loads(text)
-                self.rows.setdefault(key_of(row), row)
+                self.rows.setdefault(_key(row), row)
 
     def add(self, row: Row) -> None:
         import json
 
-        self.rows[key_of(row)] = row
+        self.rows[_key(row)] = row
         # A failure may have a passing cause, such as a lack of memory, so it is tried again.
-        if self._path and not row["stop"].startswith(FAILED):
+        if self._path and not has_failed(row):
             text = json.dumps(row).encode("ascii")
             with self._path.open("ab") as file:
                 file.write(b"\n" + _checksum(text) + b" " + text)

@@ -2,6 +2,7 @@
 
 import math
 import warnings
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -35,7 +36,7 @@ class Study(NamedTuple):
 
     def network(self, setting: Setting, draw: Draw) -> Network:
         """Build a network that has seen only the training samples."""
-        x, t = self.samples.x[:, draw.train], self.samples.t[:, draw.train]
+        x, t = self.samples.take(draw.train)
         with private_stream(draw.weight_seed):
             net = setting.network(x, t)
         for port, given, whole in (
@@ -55,26 +56,24 @@ class Study(NamedTuple):
     def train(self, net: Network, draw: Draw) -> Network:
         # A stream of its own, so that the validation split does not depend on the network's size.
         with private_stream(draw.division_seed):
-            return train(net, self.samples.x[:, draw.train], self.samples.t[:, draw.train])
+            return train(net, *self.samples.take(draw.train))
 
     def run(self, setting: Setting, seed: int, fold: int) -> Row:
         """Return the outcome and the error curve. A failure is an outcome too."""
         draw = self.design.draw(seed, fold)
         row: Row = {"setting": setting.name, "seed": seed, "fold": fold}
+        scores: Row = {}
         try:
             with warnings.catch_warnings(action="ignore", category=NnWarning):
                 net, tr = self.train(self.network(setting, draw), draw)
             for name, chosen in (("test", draw.test), ("train", draw.train)):
                 if len(chosen):
+                    x, t = self.samples.take(chosen)
                     with np.errstate(all="ignore"):
-                        scores = self._scores(
-                            self.samples.t[:, chosen], net(self.samples.x[:, chosen])
-                        )
-                    row.update({f"{name}_{key}": value for key, value in scores.items()})
+                        scores |= {f"{name}_{k}": v for k, v in self._scores(t, net(x)).items()}
         except Exception as error:  # the user's builder or trainer may raise anything
-            stop = f"{FAILED}{type(error).__name__}: {error}"
-            return {"setting": setting.name, "seed": seed, "fold": fold, "stop": stop}
-        return row | _progress(tr)
+            return row | {"stop": f"{FAILED}{type(error).__name__}: {error}"}
+        return row | scores | _progress(tr)
 
     def _scores(self, t: Array, y: Array) -> dict[str, float]:
         squares = np.mean((t - y) ** 2, axis=1)
@@ -91,6 +90,15 @@ class Study(NamedTuple):
         return {name: float(value) for name, value in scores.items()}
 
 
+def has_failed(run: Row) -> bool:
+    return bool(run["stop"].startswith(FAILED))
+
+
+def column(rows: Sequence[Row], name: str) -> Array:
+    """Return one field of all rows, with NaN where a row lacks it."""
+    return np.array([row.get(name, math.nan) for row in rows], np.float64)
+
+
 def accuracy(t: Array, y: Array) -> float:
     """Return the percentage of samples whose largest output is the right one."""
     return float(100 * np.count_nonzero(y.argmax(axis=0) == t.argmax(axis=0)) / t.shape[1])
@@ -98,7 +106,8 @@ def accuracy(t: Array, y: Array) -> float:
 
 def _progress(tr: TrainingRecord) -> Row:
     seconds, met = float(tr.time[-1]), tr.stop == Stop.GOAL
-    row: Row = {"epochs": tr.num_epochs, "seconds": seconds, "stop": tr.stop}
+    row: Row = {"epochs": tr.num_epochs, "best_epoch": int(tr.best_epoch)}
+    row.update(seconds=seconds, stop=tr.stop)
     if tr.goal > 0:
         row.update(goal_met=int(met), seconds_to_goal=seconds if met else math.nan)
     # The plots have logarithmic axes, so late epochs can be thinned out.

@@ -5,9 +5,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from nnclone.arrays import Array, Data, as_matrix, check_same_samples
+from nnclone.arrays import Array, Data, Indices, as_matrix, check_same_samples
 from nnclone.errors import notice
 from nnclone.files.tables.cells import number_text
+from nnclone.studies.formats import counted
 
 TASKS = ("classify", "regress")
 _FEW_VALUES = 10
@@ -20,6 +21,10 @@ class Samples(NamedTuple):
     t: Array
     classes: tuple[str, ...]
 
+    def take(self, chosen: Indices) -> tuple[Array, Array]:
+        """Return the inputs and targets of some samples."""
+        return self.x[:, chosen], self.t[:, chosen]
+
     def describe(self) -> str:
         outputs = counted(len(self.t), "target")
         if self.classes:
@@ -27,10 +32,6 @@ class Samples(NamedTuple):
             outputs = f"{len(self.t)} classes ({names})"
         task = "Classification" if self.classes else "Regression"
         return f"{task}: {self.x.shape[1]} samples, {counted(len(self.x), 'input')}, {outputs}."
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
 
 
 def as_samples(x: Data, t: Data, task: str | None) -> Samples:

@@ -18,10 +18,9 @@ from nnclone.toolbox.problem import make_ready
 Builder = Callable[..., Network]
 
 
-def standard(
+def _default_builder(
     x: Array, t: Array, hidden: Any = 10, transfer: Any = (), trainer: str = "trainlm"
 ) -> Network:
-    """The builder of those who bring none."""
     return newff(x, t, hidden, transfer, trainer)
 
 
@@ -115,7 +114,7 @@ def value_text(value: Any) -> str:
 
 
 def _builders(build: Any, **axes: Any) -> dict[str, Builder]:
-    builders = dict(build) if isinstance(build, Mapping) else {"network": build or standard}
+    builders = dict(build) if isinstance(build, Mapping) else {"network": build or _default_builder}
     if not builders:
         raise ValueError("build is empty: it needs at least one function.")
     for builder in builders.values():

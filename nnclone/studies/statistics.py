@@ -38,7 +38,7 @@ def spread(scores: Array, design: Design, is_accuracy: bool) -> dict[str, float]
         low, high = max(mean - half, 0), mean + half
         if is_accuracy and design.held_out:
             # Even if all runs agree, so many samples can show no more than a binomial count.
-            count = stats.binomtest(round(mean / 100 * design.samples), design.samples)
+            count = stats.binomtest(round(mean / 100 * design.tested), design.tested)
             least = count.proportion_ci(1 - LEVEL, "wilson")
             low, high = min(low, 100 * least.low), max(high, 100 * least.high)
         result.update(

@@ -50,6 +50,8 @@ def sweep(
     progress: bool | None,
 ) -> None:
     """Give each run to `keep` as soon as it ends. `done` more were finished earlier."""
+    from concurrent.futures import BrokenExecutor
+
     from joblib import Parallel, delayed
     from tqdm import tqdm
 
@@ -69,5 +71,9 @@ def sweep(
             for row in rows:
                 keep(row)
                 bar.update()
+        except BrokenExecutor:
+            raise ChildProcessError(
+                "A worker process was killed, most likely for lack of memory. Use fewer jobs."
+            ) from None
         finally:
             rows.close()

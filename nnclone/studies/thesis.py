@@ -7,13 +7,12 @@ import numpy as np
 
 from nnclone.arrays import as_count
 from nnclone.files.atomic import FileName
-from nnclone.studies import summary
+from nnclone.studies import display
 from nnclone.studies.comparing import compare
 from nnclone.studies.comparison import Comparison
 from nnclone.studies.folder import Folder, csv_bytes, png_bytes, text_bytes
-from nnclone.studies.formats import Sheet, digits, paragraph
-from nnclone.studies.runs import Row
-from nnclone.studies.samples import counted
+from nnclone.studies.formats import Sheet, counted, digits, paragraph
+from nnclone.studies.runs import Row, column
 from nnclone.studies.thesis_figures import RUN_CAPTIONS, run_figures, tutorial_figure
 from nnclone.studies.tutorial import Tutorial, run_tutorial
 from nnclone.toolbox.datasets import iris_dataset
@@ -117,7 +116,7 @@ def _rows(name: str, result: Comparison) -> list[Row]:
     for index, (setting, printed) in enumerate(table.accuracy.items()):
         ours = result.summary[index]
         runs = [run for run in result.runs if run["setting"] == ours["setting"]]
-        scores = summary.column(runs, "test_accuracy")
+        scores = column(runs, "test_accuracy")
         rows.append(
             {"table": name, "setting": setting, "thesis": printed}
             | {key: ours[key] for key in ("mean", "sd", "p05", "p95", "ci_low", "ci_high")}
@@ -128,7 +127,7 @@ def _rows(name: str, result: Comparison) -> list[Row]:
                 "thesis_seconds": table.seconds[index] if table.seconds else math.nan,
             }
             | {key: ours[key] for key in ("mean_seconds", "mean_epochs", "verdict", "score")}
-            | {key: ours[key] for key in ("runs", "goal_met", "diverged", "failed")}
+            | {key: ours[key] for key in ("runs", "goal_met", "untrained", "diverged", "failed")}
         )
     return rows
 
@@ -139,11 +138,11 @@ def _sheet(table: Table, rows: list[Row]) -> Sheet:
         cells = {
             row["table"]: str(row["setting"]),
             "thesis": str(row["thesis"]),
-            "mean": summary.score_text(row, "mean"),
-            "sd": summary.score_text(row, "sd"),
+            "mean": display.score_text(row, "mean"),
+            "sd": display.score_text(row, "sd"),
             "5th to 95th": f"{row['p05']:.0f} to {row['p95']:.0f}",
             "below/equal/above": "{seeds_below}/{seeds_equal}/{seeds_above}".format_map(row),
-            **summary.cost_cells(row, rows),
+            **display.cost_cells(row, rows),
             "verdict": row["verdict"],
         }
         lines.append(cells)
@@ -175,7 +174,7 @@ def _key(rows: list[Row]) -> str:
         f"{len(rows) - len(unusual)} of the thesis's {len(rows)} figures lie within the 5th to "
         f"95th percentile of our runs{'; outside are ' * bool(unusual)}{', '.join(unusual)}. "
         "'below/equal/above' counts our runs against its figure. Epochs and seconds are means per "
-        f"run. {summary.verdict_note(rows)}"
+        f"run. {display.verdict_note(rows)}"
     )
 
 

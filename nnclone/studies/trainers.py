@@ -12,11 +12,10 @@ import numpy as np
 from nnclone.arrays import Array
 from nnclone.files.atomic import FileName, atomic_write
 from nnclone.optimize.trainers import BUILT_IN_TRAINERS
-from nnclone.studies import summary
+from nnclone.studies import display
 from nnclone.studies.comparing import compare
-from nnclone.studies.formats import Sheet, digits
+from nnclone.studies.formats import Sheet, counted, digits
 from nnclone.studies.runs import Row
-from nnclone.studies.samples import counted
 from nnclone.toolbox.datasets import bodyfat_dataset, iris_dataset, wine_dataset
 
 START, END = "<!-- measured: start -->", "<!-- measured: end -->"
@@ -86,18 +85,18 @@ def measure(name: str, seeds: int) -> Sheet:
             key=lambda r: (np.nan_to_num(r["median_seconds_to_goal"], nan=np.inf), -r["goal_met"])
         )
     else:
-        rows.sort(key=lambda row: row["mean"], reverse=summary.is_accuracy(rows[0]))
+        rows.sort(key=lambda row: row["mean"], reverse=display.is_accuracy(rows[0]))
     return Sheet(
         f"{problem.caption}; {counted(seeds, 'seed')}.", [_cells(row, rows) for row in rows]
     )
 
 
 def _cells(row: Row, rows: list[Row]) -> dict[str, str]:
-    cells, costs = {"trainer": row["trainer"]}, summary.cost_cells(row, rows)
+    cells, costs = {"trainer": row["trainer"]}, display.cost_cells(row, rows)
     if "goal_met" in row:
         return cells | {"s to goal": digits(row["median_seconds_to_goal"], 2)} | costs
-    label = "test accuracy, %" if summary.is_accuracy(row) else "test RMSE"
-    cells |= {label: summary.score_text(row, "mean"), "sd": summary.score_text(row, "sd")}
+    label = "test accuracy, %" if display.is_accuracy(row) else "test RMSE"
+    cells |= {label: display.score_text(row, "mean"), "sd": display.score_text(row, "sd")}
     return cells | costs | {"verdict": row["verdict"]}
 
 
