@@ -182,6 +182,29 @@ def test_plotfit_draws_the_network_and_its_errors(trained):
     assert_allclose(below.lines[0].get_ydata(), np.sin(X) - net(X))
 
 
+def test_plotfit_keeps_several_outputs_on_a_page():
+    t = np.array([np.sin(X), np.cos(X), X])
+    net = train(feedforwardnet(2), X, t)
+    figure = plotfit(net, X, t)
+    curves = [lines(axes)["Fit"].get_data() for axes in figure.axes if axes.get_title()]
+    assert_allclose([y for _, y in curves], net(curves[0][0]))
+    assert len(figure.axes) == 6 and figure.get_figwidth() < 9
+    assert sum(axes.get_legend() is not None for axes in figure.axes) == 1
+
+
+def test_a_record_of_no_epochs_shows_its_points():
+    [axes] = plotperform(Struct(perf=[1.0], vperf=[2.0], tperf=[3.0])).axes
+    assert {lines(axes)[name].get_marker() for name in ("Train", "Validation", "Test")} == {"o"}
+
+
+@pytest.mark.parametrize(
+    ("name", "classes", "slant"), [("versicolor", 3, 0), ("a name of very many words", 12, 45)]
+)
+def test_class_names_slant_only_if_they_must_and_then_stay_on_one_line(name, classes, slant):
+    [axes] = plotconfusion(np.eye(classes), np.eye(classes), labels=[name] * classes).axes
+    assert {(t.get_text(), t.get_rotation()) for t in axes.get_xticklabels()} == {(name, slant)}
+
+
 def test_plotfit_says_that_several_inputs_have_no_curve():
     x, t = iris_dataset()
     with pytest.warns(NnWarning, match="one input, not 4"):

@@ -24,6 +24,7 @@ _MARGIN, _CORNER = (0.94, 0.94, 0.94), (0.82, 0.85, 0.92)
 _DARK_GREEN, _DARK_RED = "#0a6b23", "#b3201c"
 # With more classes, a cell that is printed on a page has room for one number only.
 _MOST_DETAILED_CLASSES = 12
+_FRAME = 1.1  # inches for the title and the axis labels
 
 
 def plotconfusion(*data: Data, labels: Iterable[object] | None = None) -> Figure:
@@ -57,12 +58,12 @@ def plotconfusion(*data: Data, labels: Iterable[object] | None = None) -> Figure
     classes = max(len(counts) for _, counts, _ in sets)
     cell = 0.48 if classes <= _MOST_DETAILED_CLASSES else 0.25
     room_for_names = _room_for(given or [""])
-    side = np.clip(1.1 + cell * (classes + 1), 4.4 if len(sets) == 1 else 3.5, 14) + room_for_names
-    figure, grid = panels("plotconfusion", len(sets), (side, side))
+    side = np.clip(_FRAME + cell * (classes + 1), 4.4 if len(sets) == 1 else 3.5, 14)
+    figure, grid = panels("plotconfusion", len(sets), (side + room_for_names,) * 2)
     for axes, (name, counts, names) in zip(grid, sets, strict=True):
         _draw_cells(axes, counts)
         _write_numbers(axes, counts)
-        _name_classes(axes, names)
+        _name_classes(axes, names, (side - _FRAME) / (len(names) + 1))
         describe(axes, titled(name, "Confusion Matrix"), "Target Class", "Output Class")
     return figure
 
@@ -136,13 +137,15 @@ def _percent(fraction: Data) -> str:
     return f"{float(fraction):.1%}".replace("100.0", "100")
 
 
-def _name_classes(axes: Axes, names: list[str]) -> None:
+def _name_classes(axes: Axes, names: list[str], cell: float) -> None:
+    """Write the names along both axes, slanted if they are wider than a cell's inches."""
     detailed = len(names) <= _MOST_DETAILED_CLASSES
-    ticks = [textwrap.fill(name, 20) for name in names] if detailed else [*names, "%"]
+    ticks = names if detailed else [*names, "%"]
+    wrapped = [textwrap.fill(name, 20) for name in ticks] if detailed else ticks
     style = literal(*names)
     axes.tick_params(length=0, labelsize=9 if detailed else 8)
-    axes.set_yticks(range(len(ticks)), ticks, **style)
-    if _letters(names) > (max(5, 30 // (len(names) + 1)) if detailed else 3):
+    axes.set_yticks(range(len(ticks)), wrapped, **style)
+    if _room_for(names) > 0.9 * cell:  # slanted names stay on one line, or they would overlap
         style.update(rotation=45, ha="right", rotation_mode="anchor")
     axes.set_xticks(range(len(ticks)), ticks, **style)
 

@@ -1,5 +1,6 @@
 """The Figure that plots return. It imports matplotlib, so import it only when drawing."""
 
+import io
 from typing import Any
 
 import matplotlib
@@ -58,6 +59,14 @@ class ToolboxFigure(Figure):
     def _complete_fonts(self) -> None:
         for text in self.findobj(Text):
             complete_font(text)
+
+    def _repr_png_(self) -> bytes | None:
+        """Draw a figure made without pyplot: notebooks learn to show figures only from pyplot."""
+        if self.canvas.manager is not None:
+            return None
+        picture = io.BytesIO()
+        self.savefig(picture, format="png", dpi=self.dpi)
+        return picture.getvalue()
 
     def _repr_mimebundle_(self, **_: Any) -> None:
         """Leave pyplot when a notebook displays the figure, or the cell's end would repeat it."""

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import itertools
+import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
 _MANY_POINTS = 2000
 _MOST_PANELS = 9
 _BINS = 20
+_FIT_COLUMNS = 2
 
 
 def plotregression(*data: Data) -> Figure:
@@ -179,17 +182,28 @@ def plotfit(net: Network, *data: Data) -> Figure:
     inputs = np.concatenate([x for _, x, _, _ in sets])
     sweep = np.linspace(np.nanmin(inputs), np.nanmax(inputs), 1000)
     curves = np.atleast_2d(net(sweep[None]))
-    figure, grid = panels("plotfit", 2 * len(curves), (6.6, 2.6), columns=len(curves))
-    grid[0].get_gridspec().set_height_ratios([3, 1])  # type: ignore[union-attr]
-    for row, curve in enumerate(curves):
-        above, below = grid[row], grid[len(curves) + row]
+    figure, pairs = _fit_panels(len(curves))
+    for row, (curve, (above, below)) in enumerate(zip(curves, pairs, strict=True)):
         _draw_samples(above, below, [(name, x, t[row], y[row]) for name, x, t, y in sets])
         above.plot(sweep, curve, color="black", linewidth=1.5, label="Fit")
         describe(above, f"Function Fit for Output Element {row + 1}", "", "Output and Target")
         describe(below, "", "Input", "Target - Output")
-        legend(above, above.lines, loc="upper left", bbox_to_anchor=(1.01, 1), borderaxespad=0)
+    corner = pairs[min(len(pairs), _FIT_COLUMNS) - 1][0]  # one legend serves all outputs
+    legend(corner, corner.lines, loc="upper left", bbox_to_anchor=(1.01, 1), borderaxespad=0)
     figure.align_ylabels()
     return figure
+
+
+def _fit_panels(count: int) -> tuple[Figure, list[tuple[Axes, Axes]]]:
+    """Return a figure about a page wide, with a tall panel above a low one for each output."""
+    columns, bands = min(count, _FIT_COLUMNS), math.ceil(count / _FIT_COLUMNS)
+    size = (6.6, 2.6) if count == 1 else (4.4, 1.9)
+    figure, grid = panels("plotfit", 2 * bands * columns, size, columns=columns)
+    grid[0].get_gridspec().set_height_ratios([3, 1] * bands)  # type: ignore[union-attr]
+    pairs = [(grid[i], grid[i + columns]) for i in range(len(grid)) if i // columns % 2 == 0]
+    for spare in itertools.chain(*pairs[count:]):
+        spare.remove()
+    return figure, pairs[:count]
 
 
 def _no_curve(inputs: int) -> Figure:

@@ -58,7 +58,9 @@ def plotperform(tr: Struct) -> Figure:
     figure, [axes] = panels("plotperform")
     for name, values in curves.items():
         label, colour = _CURVES[name]
-        axes.plot(epochs, values, color=colour, linewidth=1.8, label=label)
+        axes.plot(
+            epochs, values, color=colour, linewidth=1.8, marker=_lone_marker(epochs), label=label
+        )
     title = _mark_best(axes, tr, "vperf" if "vperf" in curves else "perf")
     if goal > 0:
         axes.axhline(goal, color="black", linestyle="--", linewidth=1, label="Goal")
@@ -127,9 +129,14 @@ def _draw_state(axes: Axes, name: str, epochs: Array, values: Array) -> None:
     if name == "val_fail" and len(epochs) <= 200:
         axes.plot(epochs, values, "D", color=BLUE, mfc=RED, mew=0.5, markersize=5, clip_on=False)
     else:
-        axes.plot(epochs, values, color=BLUE, linewidth=1.5, marker="o" * (len(epochs) == 1))
+        axes.plot(epochs, values, color=BLUE, linewidth=1.5, marker=_lone_marker(epochs))
     if name in _LOGARITHMIC_STATES:
         _log_scale(axes, values)
+
+
+def _lone_marker(epochs: Array) -> str:
+    """A line through one point would not show."""
+    return "o" if len(epochs) == 1 else ""
 
 
 def _epochs(function: str, tr: Struct) -> Array:
