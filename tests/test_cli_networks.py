@@ -68,6 +68,8 @@ def test_errors_are_one_line(net, run, tmp_path):
         ("sim two.mat data.csv --net c", "no network 'c'"),
         ("sim model.mat typo.csv", "'x3' is not a number"),
         ("sim model.mat data.csv --out data.csv", "overwrite"),
+        ("sim model data --out data.csv", "overwrite"),
+        ("sim model data --out model.mat", "overwrite"),
         ("show none.mat", "no network. Its variables: x"),
         ("show data.csv", "not in MATLAB's format"),
         ("show absent.mat", "no file absent.mat"),

@@ -8,11 +8,12 @@ import numpy as np
 import pytest
 import scipy.io
 import scipy.sparse
+from octave import needs_octave, run_octave
 from records import FOLDER, case_named, read_case
 
 import nnclone as nn
 from nnclone import Struct, load
-from nnclone.files.mat.elements import cell
+from nnclone.files.mat.elements import Opaque, cell
 
 X, T = np.array([[0.0, 0.5, 1.0]]), np.array([[1.0, 0.0, 1.0]])
 NONE = np.empty((0, 0))
@@ -94,6 +95,26 @@ def test_real_matlab_files_that_ship_with_scipy():
                 assert np.array_equal(np.atleast_1d(ours[name]), value), path.name
 
 
+@needs_octave
+@pytest.mark.parametrize("version", ["-v6", "-v7"])
+def test_files_that_octave_writes(version, tmp_path):
+    code = "ones2 = sparse(true(2)); unit = sparse(eye(3) > 0); full2 = [true false];"
+    run_octave(f"{code} names = ['山东'; '河北']; save {version} theirs.mat", tmp_path)
+    ws = load(tmp_path / "theirs.mat")
+    assert ws.ones2.tolist() == [[1, 1], [1, 1]] and ws.unit.tolist() == np.eye(3).tolist()
+    assert ws.full2.tolist() == [[1, 0]] and ws.names == ["山东", "河北"]
+
+
+@pytest.mark.parametrize("no_change", [False, True])
+def test_processing_that_is_marked_no_change_is_skipped(network, no_change, tmp_path):
+    ps = {"xrows": 1, "xoffset": 0, "gain": 1, "ymin": -1, "no_change": no_change}
+    port = {"size": 1, "processFcns": cell(["mapminmax"]), "processSettings": cell([ps])}
+    net = network(inputs=cell([port]))
+    nn.save(tmp_path / "again", net=net)
+    for same in (net, load(tmp_path / "again").net):
+        np.testing.assert_allclose(same(X if no_change else X + 1), Y, rtol=0, atol=1e-15)
+
+
 def test_network_of_2006_wherever_it_sits(written):
     net = written({"runs": cell(["a", {"best": network_of_2006()}])}).runs[1].best
     np.testing.assert_allclose(net(X), Y, rtol=0, atol=1e-15)
@@ -103,8 +124,8 @@ def test_network_of_2006_wherever_it_sits(written):
 
 def test_record_of_2006(written):
     series = {"epoch": [0, 1, 2], "perf": [3.0, 2, 1], "vperf": [5.0, 4, 6], "tperf": [9.0, 8, 7]}
-    tr = written({"tr": series}).tr
-    assert isinstance(tr, nn.TrainingRecord) and tr.perf.shape == (3,)
+    tr = written({"tr": series | {"deltamax": [50, 50, 50]}}).tr
+    assert isinstance(tr, nn.TrainingRecord) and tr.perf.shape == tr.deltamax.shape == (3,)
     assert (tr.num_epochs, tr.best_epoch, tr.best_perf, tr.best_tperf) == (2, 1, 2, 8)
 
 
@@ -130,7 +151,7 @@ def test_index_lists_become_positions(network):
     [
         ({"trainFcn": "trainc"}, "'trainc', which nnclone lacks. Set trainFcn", "trainFcn"),
         ({"trainFcn": ""}, "no trainFcn", "trainFcn"),
-        ({"trainParam": TRAIN_PARAM | {"lr": -1}}, "trainParam.lr must be", "trainFcn"),
+        ({"trainParam": TRAIN_PARAM | {"lr": -1}}, "trainParam.lr must be.*got -1", "trainFcn"),
         ({"performFcn": "msne"}, "Set performFcn", "performFcn"),
         ({"divideFcn": "mine"}, "Set divideFcn", "divideFcn"),
     ],
@@ -194,6 +215,8 @@ def test_opaque_parameters_without_mat_io(monkeypatch, tmp_path):
     np.testing.assert_allclose(ws.fg(ws.i), ws.fg_outputs, rtol=0, atol=1e-10)
     with pytest.raises(ValueError, match=r"pip install mat-io.*set trainFcn = 'trainlm'"):
         nn.train(ws.fg, ws.i, ws.t)
+    with pytest.raises(TypeError, match="needs the package mat-io"):
+        ws.fg.trainParam = Opaque("nnetParam")  # as from tr.trainParam
     ws.fg.trainParam = Struct(epochs=1)
     assert list(nn.train(ws.fg, ws.i, ws.t))[1].num_epochs == 1
     app = read_case(case_named("patternnet_app_export_2022"))  # only its showWindow is opaque

@@ -8,6 +8,7 @@ import pytest
 from numpy import inf, nan
 from numpy.testing import assert_array_equal
 
+from nnclone import save
 from nnclone.errors import NnWarning
 from nnclone.files.tables import (
     csvread,
@@ -34,6 +35,7 @@ SAME_NUMBERS = {
     "dashes for units": "a,b,c\n-,-,-\n" + PLAIN,
     "names that read as values": "true,Na,inf value\n" + PLAIN,
     "closing note": "a,b,c\n" + PLAIN + "Source: the lab\n",
+    "dates as title and note": "2024.01.31\n" + PLAIN + "31.01.2024\n",
     "blank rows": "\n" + PLAIN.replace("\n", "\n  \n,,\n"),
     "byte-order mark and CRLF": "\ufeff" + PLAIN.replace("\n", "\r\n"),
     "CR": PLAIN.replace("\n", "\r"),
@@ -62,12 +64,12 @@ SAME_NUMBERS = {
 
 @pytest.fixture
 def saved(tmp_path):
-    def save(text, encoding="utf-8"):
+    def write(text, encoding="utf-8"):
         path = tmp_path / "数据 (1).csv"
         path.write_bytes(text.encode(encoding))
         return path
 
-    return save
+    return write
 
 
 def same(actual, expected):
@@ -104,6 +106,37 @@ def test_a_row_of_totals_is_no_sample(saved):
     assert read_table(path).labels(0) == ["café", "café"]
     with pytest.warns(NnWarning, match="line 4.*totals"):
         same(xlsread(path), [[1.5], [2], [3.5]])
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("1，2，3\n4,5,6\n7,8,9\n", "line 1, column 1.*not a number"),
+        ("a,b,c\n4;-5;6\n1,2,3\n7,8,9\n", "line 2, column 1.*not a number"),
+        ("1,2,3\n7,8,9\n4 5 6\n", "line 3, column 1.*not a number"),
+        ("1.0e+03 *\n\n1.2 3.4 1\n5.6 7.8 2\n", "line 1, column 1.*not a number"),
+        ("[[1,2,3],\n[4,5,6]]\n", "in brackets"),
+        ("x = [1 2 3;\n4 5 6];\n", "in brackets"),
+        ("a\tb\n1 234\t2\n3 456\t4\n", "two ways.*delimiter=' '"),
+    ],
+)
+def test_numbers_are_never_taken_for_a_title_a_note_or_labels(saved, text, message):
+    with pytest.raises(ValueError, match=message):
+        readmatrix(saved(text))
+
+
+def test_first_and_last_samples_below_a_limit_keep_their_rows(saved):
+    with pytest.warns(NnWarning, match="line 2.*'<0.1'.*like it: 2"):
+        imported = importdata(saved("y\n<0.1\n1\n2\n3\n<0.1\n"))
+    same(imported.data, [[nan], [1], [2], [3], [nan]])
+    assert imported.colheaders == ["y"]
+
+
+@pytest.mark.parametrize("read", [importdata, readmatrix, xlsread, csvread])
+def test_a_mat_file_is_no_table(read, tmp_path):
+    save(tmp_path / "a.mat", x=np.arange(900.0))
+    with pytest.raises(ValueError, match=r"not plain text.*use load"):
+        read(tmp_path / "a.mat")
 
 
 def test_a_late_gap_and_a_late_decimal_comma_are_seen(saved):

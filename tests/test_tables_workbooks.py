@@ -128,3 +128,11 @@ def test_a_row_of_totals_is_pointed_out(tmp_path):
     path = save_workbook(tmp_path / "sums.xlsx", {"s": [["a", 1], ["b", 2], ["合计", 3]]})
     with pytest.warns(NnWarning, match="row 3.*totals"):
         assert xlsread(path).tolist() == [[1], [2], [3]]
+
+
+def test_a_blank_row_between_numbers_stays_only_where_positions_matter(tmp_path):
+    path = save_workbook(tmp_path / "gap.xlsx", {"Sheet1": [[1, 2], [], [3, 4]]})
+    for skipped in (readmatrix(path), importdata(path)):
+        np.testing.assert_array_equal(skipped, [[1, 2], [3, 4]])
+    for kept in (xlsread(path), readmatrix(path, "Range", "A:B")):
+        np.testing.assert_array_equal(kept, [[1, 2], [np.nan, np.nan], [3, 4]])

@@ -11,8 +11,9 @@ import numpy as np
 from nnclone.arrays import Array
 from nnclone.cli.reading import add_reading_options, read_given_table
 from nnclone.errors import notice, suggestion
-from nnclone.files.matfile import load
+from nnclone.files.matfile import find_mat_file, load
 from nnclone.files.tables.cells import TEXT
+from nnclone.files.tables.reader import find_table_file
 from nnclone.files.tables.writer import write_csv, write_rows
 from nnclone.network.network import Network, UnsupportedNetwork, check_network
 from nnclone.optimize.record import TrainingRecord
@@ -126,15 +127,20 @@ def _inputs(given: Namespace, size: int) -> Array:
     return x
 
 
+def _check_out(given: Namespace) -> None:
+    read = find_mat_file(given.model), find_table_file(given.file)
+    if given.out and Path(given.out).exists() and any(map(Path(given.out).samefile, read)):
+        raise ValueError(f"--out {given.out} would overwrite a file that is read. Choose another.")
+
+
 def _sim(given: Namespace) -> None:
+    _check_out(given)
     net = _chosen_network(given)
     y = np.atleast_2d(net(_inputs(given, net.input.size)))
     if unknown := np.count_nonzero(np.isnan(y).any(axis=0)):
         notice(f"Samples whose missing inputs give NaN: {unknown} of {y.shape[1]}.")
     rows = [[f"y{number}" for number in range(1, len(y) + 1)], *y.T.tolist()]
-    if not given.out:
-        write_rows(sys.stdout, rows)
-    elif Path(given.out).resolve() in (Path(given.file).resolve(), Path(given.model).resolve()):
-        raise ValueError(f"--out {given.out} would overwrite a file that is read. Choose another.")
-    else:
+    if given.out:
         write_csv(given.out, rows)
+    else:
+        write_rows(sys.stdout, rows)

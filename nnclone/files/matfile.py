@@ -56,7 +56,7 @@ def load(filename: FileName, *names: str, **options: Any) -> Any:
     """
     if not all(isinstance(name, str) for name in names):
         raise TypeError(f"Name variables as text, as in load(file, 'x', 't'), got {names!r}.")
-    path = _existing(filename)
+    path = find_mat_file(filename)
     flags = {name.lower() for name in names if name.startswith("-")}
     if unknown := flags - {"-mat", "-ascii"}:
         raise ValueError(f"load takes the options '-mat' and '-ascii', got {unknown.pop()!r}.")
@@ -71,7 +71,8 @@ def load(filename: FileName, *names: str, **options: Any) -> Any:
     return _load_variables(path, patterns)
 
 
-def _existing(filename: FileName) -> Path:
+def find_mat_file(filename: FileName) -> Path:
+    """Return the file, whose ending may be left out as in MATLAB."""
     given, extended = Path(filename), Path(f"{Path(filename)}.mat")
     candidates = (given, extended) if given.suffix else (extended, given)
     for path in candidates:

@@ -38,7 +38,8 @@ class Opaque:
     kind: str
 
     def __repr__(self) -> str:
-        return f"<MATLAB {self.kind}, not decoded>"
+        remedy = ": that needs the package mat-io" if self.kind == "nnetParam" else ""
+        return f"<MATLAB {self.kind}, not decoded{remedy}>"
 
 
 class LimitError(ValueError):

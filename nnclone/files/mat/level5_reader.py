@@ -1,7 +1,7 @@
 """Read MATLAB's level 5 format (``save -v6`` and ``-v7``), checking every length on the way.
 
-`scipy.io.loadmat` cannot serve: one damaged byte can crash the interpreter, it has no limits,
-and it fails on text beyond U+FFFF.
+`scipy.io.loadmat` cannot serve: one damaged byte, such as an unknown type of numbers, crashes
+the interpreter (SciPy 1.17), it has no limits, and it fails on text beyond U+FFFF.
 
 A file is a header of 128 bytes and a row of elements. An element is a type, a length and data.
 The data of a MATRIX element is a further row: flags, dimensions, name and contents.
@@ -48,6 +48,12 @@ class _Elements:
         if kind not in codes.NUMBER_TYPES:
             raise ValueError(f"numbers have the unknown type {kind}")
         return np.frombuffer(data, self.order + codes.NUMBER_TYPES[kind])
+
+    def is_last(self) -> bool:
+        """Tell whether no other element follows the next one."""
+        rest = _Elements(self.data[self.position :], self.order)
+        rest.take()
+        return rest.position + 8 > len(rest.data)
 
     def counts(self) -> list[int]:
         kind, data = self.take()
@@ -110,6 +116,8 @@ class Level5Reader:
         parts = _Elements(data, self.order)
         flags, shape, _ = parts.header()
         kind, count = flags & 0xFF, math.prod(shape)
+        if kind in codes.NUMBER_CLASSES and flags & codes.LOGICAL and not parts.is_last():
+            kind = codes.SPARSE  # Octave gives a sparse logical matrix the class of a full one
         if kind in codes.NUMBER_CLASSES:
             self.budget.spend(count * (16 if flags & codes.COMPLEX else 8))
             dtype = "?" if flags & codes.LOGICAL else codes.NUMBER_CLASSES[kind]

@@ -12,6 +12,7 @@ from nnclone.files.mat.fields import count, entries, field, text
 from nnclone.files.mat.restricted import Place, RestrictedNetwork
 from nnclone.files.mat.settings import read_parameters, read_setting
 from nnclone.files.mat.wiring import PROPERTIES, WEIGHTS, Wiring
+from nnclone.functions.transforms import KeepRows
 from nnclone.network.network import Network, UnsupportedNetwork
 from nnclone.network.ports import Port, Step, step
 from nnclone.network.settings import Setting
@@ -116,9 +117,12 @@ def _step(name: str, parameters: Any, settings: Any) -> Step:
     read_parameters(unfitted.parameters, parameters if isinstance(parameters, Struct) else settings)
     if not (isinstance(settings, Struct) and len(settings)):
         return unfitted
-    if "xrows" in settings:
-        Budget().spend(entries=count(settings, "xrows"))
-    return unfitted._replace(settings=settings, transform=unfitted.processing.transform(settings))
+    rows = count(settings, "xrows") if "xrows" in settings else 0
+    Budget().spend(entries=rows)
+    transform = unfitted.processing.transform(settings)
+    if transform.changes and np.any(field(settings, "no_change", False)):  # the flag decides
+        transform = KeepRows(np.arange(rows), np.zeros((rows, 1)))
+    return unfitted._replace(settings=settings, transform=transform)
 
 
 def _read_learning(net: Network, properties: dict[Place, Any]) -> None:

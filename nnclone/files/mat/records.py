@@ -45,8 +45,7 @@ def _is_vector(value: Any) -> bool:
 def read_record(fields: Struct) -> TrainingRecord:
     """Return the record as `train` would give it. Fields that we do not know stay as they are."""
     tr = dict(vars(fields))
-    listed = tr.get("states") if isinstance(tr.get("states"), list) else None
-    series = [name for name in tr if name in (*_SERIES, *(listed or ())) and _is_vector(tr[name])]
+    series = _series_names(tr)
     for name, value in tr.items():
         if name in series:
             tr[name] = value.ravel()
@@ -65,6 +64,15 @@ def read_record(fields: Struct) -> TrainingRecord:
     if is_record(fields):
         _add_summary(tr)
     return TrainingRecord(tr)
+
+
+def _series_names(tr: dict[str, Any]) -> list[str]:
+    """Return the fields with a value per epoch. Older releases did not list them in `states`."""
+    vectors = [name for name in tr if _is_vector(tr[name]) and name not in INDEX_LISTS]
+    states = tr.get("states")
+    if not isinstance(states, list):
+        states = [name for name in vectors if tr[name].size == np.size(tr.get("epoch", [])) > 1]
+    return [name for name in vectors if name in (*_SERIES, *states)]
 
 
 def _add_summary(tr: dict[str, Any]) -> None:

@@ -34,6 +34,8 @@ def read_parameters(parameters: Parameters, saved: Any) -> list[str]:
         spelling = parameters._spelling(name)
         if spelling not in parameters._family or (spelling != name and spelling in values):
             continue
+        if isinstance(value, np.ndarray) and value.size == 1:
+            value = value.item()  # so that an error shows a plain number
         try:
             parameters[spelling] = value - 1 if name in INDEX_LISTS else value
         except (ValueError, TypeError) as error:

@@ -56,6 +56,7 @@ def read_text(
     numbered = [n for n, line in enumerate(lines) if line.strip(PADDING)]
     # A semicolon ends each row of a matrix that was copied out of a script.
     lines = [lines[n].rstrip("; ") for n in numbered]
+    _check_no_brackets(name, lines)
     separator = delimiter or choose_delimiter(name, lines, skipped, decimal, csv)
     undecoded = not text.isascii() and bool(re.search("[\udc80-\udcff]", text))
     if undecoded and separator >= "@" and re.search(f"[^\0-\x7f]{re.escape(separator)}", text):
@@ -85,10 +86,10 @@ def _decode(name: str, content: bytes, encoding: str | None) -> str:
         text = content.decode(encoding or "utf-8", "surrogateescape")
     except (LookupError, UnicodeError) as error:
         raise ValueError(f"Cannot read {name} with encoding={encoding!r}: {error}.") from None
-    if re.search("\0[^\0]\0[^\0]\0", text[:4096]):
+    if re.search("[\x01-\x08]|\0[^\0]\0[^\0]\0", text[:4096]):
         raise ValueError(
-            f"{name} is not plain text or a workbook. "
-            "If it is Excel's \"Unicode Text\", pass encoding='utf-16'."
+            f"{name} is not plain text or a workbook. For a .mat file, use load. "
+            "For Excel's \"Unicode Text\", pass encoding='utf-16'."
         )
     return text.removeprefix("\ufeff").removesuffix("\x1a")
 
@@ -100,6 +101,19 @@ def _records(text: str) -> list[str]:
     if '"' in text:
         text = re.sub(QUOTED, lambda cell: cell[0].replace("\n", "\r"), text)
     return text.split("\n")
+
+
+def _check_no_brackets(name: str, lines: list[str]) -> None:
+    """Refuse ``[[1, 2, 3], ...]``, whose outer columns would pass for labels."""
+    if (
+        lines
+        and re.match(r"(?:\w+ *=)?\s*\[[\s\[]*[-+.]?[0-9]", lines[0])
+        and lines[-1][-1:] == "]"
+    ):
+        raise ValueError(
+            f"{name} holds a matrix in brackets, as in a script. Remove them, and give each row "
+            "its own line."
+        )
 
 
 def _split(name: str, lines: list[str], delimiter: str) -> list[list[str]]:

@@ -69,6 +69,11 @@ def choose_delimiter(
             "if the comma is a decimal separator, delimiter=',' if it separates columns, "
             "or delimiter=' ' and decimal='.' if it separates thousands."
         )
+    if best == SPACE and _spaces_may_group_digits(rows):
+        raise ValueError(
+            f"{name} has lines such as {rows[0]!r}, which read two ways. Pass delimiter=' ' if "
+            "the spaces separate columns, or remove them if they separate thousands."
+        )
     if not any(best in row for row in rows):
         # One column of numbers: marks in its title separate nothing.
         return SPACE
@@ -104,6 +109,14 @@ def _commas_may_be_in_numbers(rows: list[str]) -> bool:
     return bool(with_comma) and all(
         row.count(",") == 1 and re.search(decimal, row) for row in with_comma
     )
+
+
+def _spaces_may_group_digits(rows: list[str]) -> bool:
+    """Tell whether tabs make even columns, in which spaces stand only as in ``1 234``."""
+    tabs = {row.count("\t") for row in rows}
+    spaced = [cell.strip() for row in rows for cell in row.split("\t") if SPACE in cell.strip()]
+    is_grouped = re.compile(r"[-+]?[1-9][0-9]{0,2}(?: [0-9]{3})+(?:[.,][0-9]+)?").fullmatch
+    return len(tabs) == 1 and tabs != {0} and bool(spaced) and all(map(is_grouped, spaced))
 
 
 def _is_padded_with_tabs(rows: list[str]) -> bool:

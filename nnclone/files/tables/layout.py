@@ -8,10 +8,15 @@ import numpy as np
 from nnclone.arrays import Array
 from nnclone.errors import notice
 from nnclone.files.tables.cells import EMPTY, MISSING, NUMBER, TEXT, Cells, Mask, span
+from nnclone.files.tables.numerals import is_numeral
 
 _HEADER_ROWS = 3  # group names, column names and units
 _UNIT = r"[(\[（].*|[%°℃].?|-+|[kcmµ]?[gm]|\w{1,3}/\w{1,3}|units?"
 _TOTAL = r"(?i)(?:(?:grand )?totals?|sum|合计|总计|总和)[:：]?"
+# Digits that make no number, such as 1.2.3, or a whole row that has another delimiter.
+_MISSPELT = r"[-+]?[0-9]+[.,;， \t](?:[0-9.,;， \t*]|(?<![0-9])[-+]|[eE][-+]?[0-9])*+"
+_BOUND = r"[<>≤≥＜＞]=? ?[-+]?[0-9.,]+"
+_DATE = r"[0-9]{4}(?:\.[0-9]{1,2}){2}|(?:[0-9]{1,2}\.){2}[0-9]{2,4}"
 
 
 @dataclass(frozen=True)
@@ -56,6 +61,8 @@ def find_table(cells: Cells, header_lines: int | None = None, totals: bool = Tru
     numeric = _numeric_columns(cells)
     if header_lines is None:
         start = _first_data_row(cells, numeric)
+        while start and _is_unreadable_data(cells, start - 1, numeric):
+            start -= 1
     else:
         start = int(np.searchsorted(cells.lines, header_lines, "right"))
     body = cells.part(slice(start, _end_of_data(cells, numeric)))
@@ -124,7 +131,17 @@ def _end_of_data(cells: Cells, numeric: Mask) -> int:
     """Return the row after the last one that has a number or says that one is missing."""
     kinds = cells.kinds[:, numeric]
     has_values = np.any((kinds == NUMBER) | (kinds == MISSING), axis=1)
-    return int(span(has_values).stop)
+    stop = int(span(has_values).stop)
+    while stop < len(kinds) and _is_unreadable_data(cells, stop, numeric):
+        stop += 1
+    return stop
+
+
+def _is_unreadable_data(cells: Cells, row: int, numeric: Mask) -> bool:
+    """Tell whether a row's text is nearly numbers, and so must not pass for a title or a note."""
+    words = cells.words[row, numeric & (cells.kinds[row] == TEXT)]
+    pattern = rf"(?!(?:{_DATE})$)(?:{_MISSPELT}|{_BOUND})"
+    return len(words) > 0 and all(re.fullmatch(pattern, w) and not is_numeral(w) for w in words)
 
 
 def _header_row(above: Cells, used: Mask) -> Cells | None:
@@ -171,10 +188,11 @@ def check_stray_text(cells: Cells) -> None:
         notice(f"{cells.place(-1, 0)}: the last row holds totals, and is kept as in MATLAB.")
     strays = np.argwhere(is_text & (is_number.sum(axis=0) >= is_text.sum(axis=0))).tolist()
     for row, column in strays:
-        if re.fullmatch(r"[-+]?[0-9]+[., ][0-9., ]*", cells.words[row, column]):
+        if re.fullmatch(_MISSPELT, cells.words[row, column]):
             raise ValueError(
                 f"{cells.place(row, column)}: {cells.words[row, column][:40]!r} is not a number "
-                "as the rest of the file writes them. Correct it, or pass decimal= or delimiter=."
+                "as the rest of the file writes them. Correct it, or pass decimal= or delimiter=, "
+                "or header_lines= if it is a title."
             )
     if strays:
         row, column = strays[0]

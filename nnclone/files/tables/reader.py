@@ -72,7 +72,7 @@ def read_cells(
     if decimal not in (None, ".", ","):
         raise ValueError(f"decimal must be '.' or ',', got {decimal!r}.")
     delimiter = None if delimiter is None else as_delimiter(delimiter)
-    path = _find(filename)
+    path = find_table_file(filename)
     name = str(path)
     check_bytes(name, path.stat().st_size)
     content = path.read_bytes()
@@ -86,7 +86,7 @@ def read_cells(
     )
 
 
-def _find(filename: FileName) -> Path:
+def find_table_file(filename: FileName) -> Path:
     """Return the file, whose ending may be left out as in MATLAB."""
     if not isinstance(filename, str | os.PathLike):
         raise TypeError(f"filename must be text or a path, got a {type(filename).__name__}.")
