@@ -236,6 +236,13 @@ def test_files_that_mat_io_writes(version, tmp_path):
     assert ws.s == "中文" and list(load(tmp_path / "new.mat", "x")) == ["x"]
 
 
+def test_unassigned_cells_of_a_v73_file_are_empty(tmp_path):
+    matio = pytest.importorskip("matio")
+    unassigned = matio.utils.matclass.MatlabCanonicalEmpty()
+    matio.save_to_mat(str(tmp_path / "new.mat"), {"c": cell([unassigned, X])}, version="v7.3")
+    assert [entry.shape for entry in load(tmp_path / "new.mat").c] == [(0, 0), (1, 3)]
+
+
 def test_v73_without_mat_io(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "matio", None)
     (tmp_path / "new.mat").write_bytes(b"MATLAB 7.3 MAT-file".ljust(124) + b"\x00\x02IM")

@@ -37,7 +37,7 @@ def read_parameters(parameters: Parameters, saved: Any) -> list[str]:
         if isinstance(value, np.ndarray) and value.size == 1:
             value = value.item()  # so that an error shows a plain number
         try:
-            parameters[spelling] = value - 1 if name in INDEX_LISTS else value
+            parameters[spelling] = np.ravel(value) - 1 if name in INDEX_LISTS else value
         except (ValueError, TypeError) as error:
             if spelling in missing:
                 raise ValueError(str(error)) from None

@@ -115,6 +115,8 @@ def _converted(value: Any, budget: Budget, depth: int) -> Any:
     kind = type(value).__name__
     if value is None or kind == "EmptyMatStruct":
         return {}
+    if kind == "MatlabCanonicalEmpty":  # a cell that was never assigned
+        return np.empty((0, 0))
     if kind == "MatlabOpaque" and value.classname == "nnetParam":
         return _converted(value.properties["values"], budget, depth + 1)
     if kind.startswith("Matlab") and kind != "MatlabObject":
