@@ -83,6 +83,14 @@ def test_several_targets_and_a_categorical_input():
     assert_runs_are(np.vstack([X[:2], T]), X[2:])
 
 
+@pytest.mark.filterwarnings("default")
+@pytest.mark.parametrize(("code", "noted"), [(CODES, True), (CODES % 2, False)])
+def test_an_input_that_repeats_the_class_is_pointed_out(capsys, code, noted):
+    IRIS.assign(code=code).to_csv("data.csv", index=False)
+    assert run("--target kind") == 0
+    assert ("--ignore 6" in capsys.readouterr().err) == noted
+
+
 def test_the_only_input_is_no_id():
     x = np.arange(30.0)
     pd.DataFrame({"day": x, "height": np.sqrt(x)}).to_csv("data.csv", index=False)

@@ -122,6 +122,8 @@ def select(
         [_one_hot(columns, i, rows) if i in categorical else table.numbers[rows, i] for i in inputs]
     )
     t = columns.labels(targets[0], rows) if has_labels else table.numbers[rows][:, targets].T
+    if not choice.inputs:
+        _notice_copies(columns, inputs, t, rows)
     file = re.split(r"[/\\]", table.body.name)[-1]
     title = f"{', '.join(map(columns.name, targets))} in {file}"
     if left_out := int(np.count_nonzero(~rows)):
@@ -186,6 +188,20 @@ def _complete_rows(columns: Columns, used: list[int], labelled: list[int], drop:
         raise ValueError(f"{problem} Fill them in, or leave those rows out with --drop-missing.")
     notice(f"{problem} They are left out.")
     return ~incomplete
+
+
+def _notice_copies(columns: Columns, inputs: list[int], t: Any, rows: Mask) -> None:
+    """Tables often hold a class twice, as a name and as a code."""
+    classes, first, codes = np.unique(t, return_index=True, return_inverse=True)
+    if t.size != rows.sum() or not 4 <= 2 * len(classes) <= t.size:
+        return
+    for column in inputs:
+        values = columns.table.numbers[rows, column]
+        if (values == values[first][codes]).all() and len(set(values[first])) == len(classes):
+            notice(
+                f"{columns.mention(column)} has one value for each value of the target, so it "
+                f"gives the answer away. If it is a copy, leave it out with --ignore {column + 1}."
+            )
 
 
 def _one_hot(columns: Columns, column: int, rows: Mask) -> Array:
