@@ -22,7 +22,7 @@ itself. [make_reference.py](make_reference.py) writes this page from the code.""
 # Each section's introduction, and the modules whose public names it lists.
 SECTIONS = {
     "Networks": ("", "toolbox.constructors network.network"),
-    "Weights": ("", "toolbox.weights"),
+    "Weights": ("", "toolbox.configuration toolbox.weights"),
     "Training": (
         "[Training](training.md) has the stop rules, feedback and limits.",
         "toolbox.training toolbox.adaption toolbox.session optimize.record",

@@ -42,6 +42,7 @@ from nnclone.studies.comparing import compare
 from nnclone.studies.comparison import Comparison
 from nnclone.toolbox.adaption import adapt, con2seq, learngd, learngdm
 from nnclone.toolbox.classes import confusion, ind2vec, roc, vec2ind
+from nnclone.toolbox.configuration import configure
 from nnclone.toolbox.constructors import (
     cascadeforwardnet,
     feedforwardnet,
@@ -104,7 +105,6 @@ from nnclone.toolbox.trainers import (
 )
 from nnclone.toolbox.training import sim, train
 from nnclone.toolbox.weights import (
-    configure,
     formwb,
     getwb,
     getx,

@@ -147,3 +147,10 @@ def row_ranges(matrix: Array) -> Array:
     np.fmin.reduce(matrix, axis=1, out=ranges[:, 0])
     np.fmax.reduce(matrix, axis=1, out=ranges[:, 1])
     return ranges
+
+
+def is_empty(value: Any) -> bool:
+    """Say whether an argument is MATLAB's ``[]``, ``{}`` or ``''``."""
+    if isinstance(value, list | tuple | dict | str):
+        return not value
+    return value is None or (hasattr(type(value), "size") and value.size == 0)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Mapping
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
-from nnclone.arrays import as_array
+from nnclone.arrays import as_array, is_empty
 from nnclone.errors import suggestion
 from nnclone.structs import Struct
 
@@ -91,10 +91,11 @@ class Parameters(Struct):
 
     def __init__(self, values: Mapping[str, Any] | Struct | None = None, /, **more: Any) -> None:
         vars(self).update(self._defaults)
-        if values is not None and not isinstance(values, Mapping | Struct):
+        if isinstance(values, Mapping | Struct):
+            for name in values:
+                self[name] = values[name]
+        elif not is_empty(values):
             raise TypeError(f"{self._label} must be a struct or a dict, got {values!r}.")
-        for name in values or ():
-            self[name] = values[name]  # type: ignore[index]
         for name, value in more.items():
             self[name] = value
 
@@ -128,7 +129,7 @@ class Parameters(Struct):
 
     def copy(self) -> Self:
         twin = object.__new__(type(self))
-        vars(twin).update(vars(self))  # values are immutable, index lists too
+        vars(twin).update(vars(self))
         return twin
 
     @classmethod
@@ -171,7 +172,7 @@ def as_list(functions: Any, name: str) -> list[Any]:
         names = sorted(map(name_of, functions), key=lambda n: (n in ("purelin", "softmax"), n))
         raise TypeError(
             f"{name} is a Python set, which has no order. Write MATLAB's {{...}} as a list, "
-            f"in your script's order: {names}."
+            f"in your script's order and with any repeats, which a set drops: {names}."
         )
     if isinstance(functions, str) or not hasattr(functions, "__iter__"):
         return [functions] if functions else []

@@ -54,6 +54,18 @@ def test_one_sample(make):
     assert_array_equal(outputs(make, X[:, 5:6], T[:, 5:6]), T[:, 5:6])
 
 
+@pytest.mark.parametrize("trainer", ["trainscg", "trainrp", "traincgb"])
+@pytest.mark.parametrize("output", ["softmax", "compet"])
+@pytest.mark.parametrize("samples", [1, 40])
+def test_patterns_of_one_class(trainer, output, samples):
+    x, t = X[:, :samples], nn.ind2vec([2] * samples, 3)
+    net = nn.patternnet(3, trainer)
+    net.layers[2].transferFcn = output
+    net = nn.train(net, x, t)
+    assert_array_equal(net(x), t)
+    assert "?" not in str(net)
+
+
 def test_old_form_with_one_sample_or_a_constant_row():
     for x, t in [(X[:, 5:6], T[:, 5:6]), (np.vstack([X[:, :3], np.ones(3)]), T[:, :3])]:
         net = nn.newff(nn.minmax(x), [4, 1], ["tansig", "purelin"])
@@ -71,6 +83,39 @@ def test_duplicates_that_disagree_give_their_mean(make):
 @pytest.mark.parametrize("t_scale", [1e-12, 1, 1e12])
 def test_extreme_scales(make, x_scale, t_scale):
     assert unexplained(outputs(make, X * x_scale, T * t_scale) / t_scale, T) < 0.01
+
+
+@pytest.mark.parametrize("scale", [1e-12, 1e12])
+def test_the_old_form_says_when_data_needs_scaling(scale):
+    for x, t, subject in [(X * [[1], [scale]], T, "input"), (X, T * scale, "targets")]:
+        net = nn.newff(nn.minmax(x), [4, 1], ["tansig", "purelin"])
+        net.trainParam.epochs = 1
+        with pytest.warns(nn.NnWarning, match=f"{subject} var.*mapminmax"):
+            nn.train(net, x, t)
+
+
+def test_targets_small_enough_to_trip_min_grad_get_a_notice():
+    with pytest.warns(nn.NnWarning, match="targets vary.*mapminmax"):
+        nn.train(nn.fitnet(4, "trainrp"), X, T * 1e-5)
+
+
+@pytest.mark.parametrize("scale", [1e-12, 1e12])
+def test_target_rows_of_far_different_scales(scale):
+    t = np.vstack([T, (X[1] - X[0]) * scale])
+    net = nn.fitnet(6)
+    net.divideFcn, net.trainParam.epochs = "", 50
+    with pytest.warns(nn.NnWarning) as notices:
+        nn.train(net, X, t)
+    assert "normalization = 'standard'" in str(notices[0].message)
+    net.performParam.normalization = "standard"
+    assert max(map(unexplained, nn.train(net, X, t)(X), t)) < 0.01
+
+
+@pytest.mark.filterwarnings("error")
+def test_ordinary_scales_get_no_notice():
+    net = nn.newff(nn.minmax(X), [4, 1], ["tansig", "purelin"])
+    net.trainParam.epochs = 1
+    assert nn.train(net, X, T)(X).shape == T.shape
 
 
 def read_only(array):

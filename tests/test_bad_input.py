@@ -56,6 +56,11 @@ MISTAKES = {
     "newff(x, t, 5, 'trainlm')": r"'trainlm' is a trainer.*\[\]",
     "newff(x, t, 5, {'tansig', 'purelin'})": r"set.*\['tansig', 'purelin'\]",
     "newff(minmax(x), [5, 3], {'tansig', 'purelin'})": r"set.*\['tansig', 'purelin'\]",
+    "newff(x, t, [5, 5], {'tansig', 'tansig', 'purelin'})": r"set.*repeats",
+    "newff(x, t, {5, 3})": r"S is a Python set.*list",
+    BY_LISTS + "p.testInd = np.where(t[:1] > 0)": r"testInd must be one list",
+    BY_LISTS + "p.trainInd = [0, 1]; p.trainInd[0] = -1; train(net, x, t)": r"trainInd holds -1",
+    "[net, y, e] = adapt(net, x, t)": r"adapt.*nargout",
     "newff(x, t, 5, ['tansig'] * 3)": r"3 transfer functions for 2 layers",
     "newff(x, t, 2.5)": r"size in S must be a whole number.*2\.5",
     "fitnet(0)": r"hiddenSizes.*at least 1, got 0",
@@ -103,3 +108,8 @@ def test_lists_that_leave_out_sample_0_warn():
 def test_two_columns_warn_that_they_are_one_sample():
     with pytest.warns(nn.NnWarning, match=r"one sample.*\.T"):
         nn.train(nn.fitnet(2), X[:1, :30].T, X[1:2, :30].T)
+
+
+def test_scaling_a_column_warns_that_it_is_one_sample():
+    with pytest.warns(nn.NnWarning, match=r"150x1.*x\.T"):
+        nn.mapminmax(X[:1].T)

@@ -85,3 +85,19 @@ def test_train_draws_the_split_anew_from_the_stream():
     first, second = split_of(net), split_of(net)
     nn.rng(3)
     assert first == lists(nn.dividerand(20)) != second == lists(nn.dividerand(20))
+
+
+def test_index_lists_change_in_place_in_one_network_only():
+    net = nn.fitnet(2)
+    net.divideFcn, net.divideParam.trainInd = "divideind", [1, 2, 3]
+    others = [net.copy(), nn.init(net)]
+    net.divideParam.trainInd -= 1
+    assert net.divideParam.trainInd.tolist() == [0, 1, 2]
+    assert [other.divideParam.trainInd.tolist() for other in others] == [[1, 2, 3]] * 2
+
+
+def test_an_empty_matrix_clears_the_parameters():
+    net = nn.fitnet(2)
+    net.divideParam.trainRatio = 0.5
+    net.divideParam = []
+    assert net.divideParam.trainRatio == 0.7

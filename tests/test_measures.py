@@ -82,3 +82,19 @@ def test_gsubtract_and_sumsqr():
     assert_array_equal(nn.gsubtract(T, Y), E)
     assert_array_equal(nn.gsubtract(T, 1), T - 1)
     assert nn.sumsqr(E) == approx(np.sum(E**2))
+
+
+def test_a_flat_pair_is_one_sample_of_a_network_with_several_outputs():
+    t, y = [1, 0, 0], [0.5, 0.3, 0.2]
+    classifier = nn.configure(nn.patternnet(2), *nn.iris_dataset())
+    assert nn.perform(classifier, t, y) == pytest.approx(np.log(2) / 3)
+    net = nn.newff([0, 1], [[0, 1], [0, 10], [0, 100]], 2)
+    net.performParam.normalization = "percent"
+    assert nn.perform(net, t, y) == pytest.approx((0.5**2 + 0.03**2 + 0.002**2) / 3)
+
+
+def test_a_measure_that_depends_on_the_rows_refuses_transposed_targets():
+    x, t = nn.iris_dataset()
+    net = nn.configure(nn.patternnet(2), x, t[:1])
+    with pytest.raises(ValueError, match=r"t is 150x1.*t\.T"):
+        nn.perform(net, t[:1].T, net(x).T)

@@ -119,3 +119,13 @@ def test_weights_cut_from_a_chromosome_are_where_training_starts():
     assert net.IW[1, 1][2, 0] == genes[2]
     _, tr = nn.train(net, X[:2], T)
     assert tr.perf[0] == approx(nn.mse((T - net(X[:2]))[:, tr.trainInd]))
+
+
+def test_trainbr_never_learns_from_a_validation_struct():
+    x, t = nn.bodyfat_dataset()
+    net = nn.newff(x, t, 2, [], "trainbr")
+    net.divideFcn, net.trainParam.epochs = "", 5
+    _, alone = nn.train(net, x[:, :200], t[:, :200])
+    _, tr = nn.train(net, x[:, :200], t[:, :200], [], [], nn.struct(P=x[:, 200:], T=t[:, 200:]))
+    assert tr.perf.tolist() == alone.perf.tolist()
+    assert len(tr.valInd) == 52

@@ -129,6 +129,7 @@ def test_reaching_an_exact_fit_ends_well(trainer):
     assert_allclose(getwb(net), [1, 2], atol=1e-3)
 
 
+@pytest.mark.filterwarnings("ignore:The targets vary")
 def test_overflow_stops_with_a_warning_and_finite_weights(trainer):
     net = sine_net(trainer)
     with pytest.warns(NnWarning, match="diverged"):

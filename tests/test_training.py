@@ -216,3 +216,14 @@ def test_class_labels_are_refused_as_crossentropy_targets():
     x, t = nn.iris_dataset()
     with pytest.raises(ValueError, match=r"from 1 to 3.*ind2vec"):
         nn.train(nn.patternnet(5), x, nn.vec2ind(t))
+
+
+def test_an_interrupted_record_counts_epochs_in_whole_numbers():
+    def interrupt(net, tr):
+        if tr.num_epochs == 2:
+            raise KeyboardInterrupt
+
+    with pytest.raises(nn.TrainingInterrupted) as stopped:
+        nn.train(small_net("traingd"), X, T, callback=interrupt)
+    tr = stopped.value.tr
+    assert tr.perf[tr.epoch].tolist() == tr.perf.tolist()

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -16,17 +16,18 @@ _LISTS = ("trainInd", "valInd", "testInd")
 
 
 def _as_positions(value: Any) -> Indices:
-    values = as_array(value, "positions").ravel()
+    array = as_array(value, "positions")
+    if array.squeeze().ndim > 1:  # such as np.where of a matrix
+        raise ValueError("not a list")
+    values = array.ravel()
     if np.asarray(value).dtype == bool:
         values = np.flatnonzero(values).astype(np.float64)
     if not np.all((values >= 0) & (values < 2**53) & (values == np.floor(values))):
         raise ValueError("not positions")
-    positions = values.astype(np.intp)
-    positions.flags.writeable = False  # copies of a network share it
-    return positions
+    return values.astype(np.intp)
 
 
-_POSITIONS = Rule("a list of sample positions: whole numbers from 0", _as_positions)
+_POSITIONS = Rule("one list of sample positions: whole numbers from 0", _as_positions)
 _RATIO = number("a finite number from 0", lambda v: 0 <= v < math.inf)
 
 
@@ -44,6 +45,11 @@ class _ListParameters(DivideParameters):
     trainInd = field(_as_positions([]), _POSITIONS, "the samples that train")
     valInd = field(_as_positions([]), _POSITIONS, "the samples that validate")
     testInd = field(_as_positions([]), _POSITIONS, "the samples that are only measured")
+
+    def copy(self) -> Self:
+        twin = super().copy()
+        vars(twin).update({name: vars(self)[name].copy() for name in _LISTS})
+        return twin
 
 
 class Division(NamedTuple):
@@ -84,6 +90,8 @@ def _interleaved(samples: int, p: _RatioParameters) -> Split:
 def _by_lists(samples: int, p: _ListParameters) -> Split:
     listed = np.concatenate([p[name] for name in _LISTS])
     for name in _LISTS:
+        if len(p[name]) and (first := p[name].min()) < 0:  # it was changed in place
+            raise ValueError(f"{name} holds {first}, but sample positions start at 0.")
         if len(p[name]) and (last := p[name].max()) >= samples:
             why = "The lists look 1-based: subtract 1." if last == samples else "Shorten the list."
             raise ValueError(

@@ -52,7 +52,7 @@ def _purelin_backward(n: Array, a: Array, d: Array, spare: Array) -> None:
 
 
 def _softmax(n: Array, a: Array) -> None:
-    if len(n) == 1:
+    if len(n) <= 1:  # none are left where all targets are of one class
         return _logsig(n, a)
     np.exp(np.subtract(n, n.max(axis=0), a), a)
     a /= a.sum(axis=0)
@@ -112,6 +112,8 @@ def _hardlims(n: Array, a: Array) -> None:
 
 
 def _compet(n: Array, a: Array) -> None:
+    if not len(n):
+        return
     winners = np.equal.outer(np.arange(len(n)), n.argmax(axis=0))
     a[...] = np.where(np.isnan(n).any(axis=0), np.nan, winners)
 

@@ -127,7 +127,10 @@ class Network(Caseless):
 
     def __iter__(self) -> Iterator[Any]:
         if self._record is None:
-            raise TypeError("Only the result of train unpacks, into [net, tr].")
+            raise TypeError(
+                "Only the result of train unpacks, into [net, tr]. For more outputs of adapt, "
+                "pass nargout=."
+            )
         return iter((self.copy(), self._record))
 
     def copy(self) -> "Network":

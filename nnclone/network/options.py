@@ -3,16 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
+from nnclone.arrays import is_empty
 from nnclone.errors import notice, suggestion
 
 _HARDWARE = ("useParallel", "useGPU", "showResources", "reduction")
-
-
-def is_empty(value: Any) -> bool:
-    """Say whether an argument is MATLAB's ``[]``, ``{}`` or ``''``."""
-    if isinstance(value, list | tuple | dict | str):
-        return not value
-    return value is None or (hasattr(type(value), "size") and value.size == 0)
 
 
 def named_options(

@@ -13,9 +13,11 @@ if TYPE_CHECKING:
 
 
 def describe(net: "Network") -> str:
+    configured = net._input.size and net._output.size  # then 0 means that all rows were constant
+    sizes = [str(size or (0 if configured else "?")) for size in net._topology.sizes]
     lines = [("input", _port(net._input))]
     for number, layer in enumerate(net._topology.layers, start=1):
-        text = f"{layer.size or '?'} {layer.transfer.name}"
+        text = f"{sizes[number]} {layer.transfer.name}"
         if layer.sources != (number - 1,):
             names = ("input" if source == INPUT else f"layer {source}" for source in layer.sources)
             text += f", fed by {', '.join(names)}"
@@ -26,9 +28,8 @@ def describe(net: "Network") -> str:
         ("training", _setting(net._settings["train"])),
         ("performance", _setting(net._settings["perform"])),
     ]
-    sizes = "-".join(str(size or "?") for size in net._topology.sizes)
-    state = f"{net.numWeightElements} weights" if net._input.size else "not configured"
-    title = f"{net.name or 'Neural Network'}: {sizes}, {state}"
+    state = f"{net.numWeightElements} weights" if configured else "not configured"
+    title = f"{net.name or 'Neural Network'}: {'-'.join(sizes)}, {state}"
     return "\n".join([title, *(f"  {label:<12} {text}" for label, text in lines)])
 
 

@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from nnclone.arrays import Array, Data, as_array, as_matrix
+from nnclone.arrays import Array, Data, as_array, as_matrix, is_empty
 from nnclone.engine.objective import Objective
 from nnclone.errors import check_nargout, outputs, warn
 from nnclone.network.network import Network, check_network
-from nnclone.network.options import is_empty, named_options
+from nnclone.network.options import named_options
 from nnclone.network.settings import Setting
 from nnclone.toolbox.problem import consecutive_split, make_ready, problem_for, training_data
 
@@ -28,7 +28,7 @@ def _call_rule(name: str, arguments: tuple[Any, ...], nargout: int) -> Any:
     if len(arguments) not in (11, 12):
         raise TypeError(f"Call {name}(W, P, Z, N, A, T, E, gW, gA, D, LP, LS); [] where unused.")
     parameters, state = arguments[10], (*arguments, None)[11]
-    setting = Setting.default("learn", name).with_parameters(parameters or None)
+    setting = Setting.default("learn", name).with_parameters(parameters)
     previous = 0.0 if is_empty(state) else as_array(state, "LS")
     change = _change(as_array(arguments[7], "gW"), previous, *_rates(setting))
     return outputs(name, (change, change), nargout)
@@ -122,14 +122,14 @@ def adapt(net: Network, x: Data, t: Data, *options: Any, nargout: int = 1) -> An
         batches = [training_data(x, t, rows)]
     inputs, targets = (np.hstack(matrices) for matrices in zip(*batches, strict=True))
     make_ready(net, inputs, targets, net._flat_targets if stepwise else np.ndim(t) < 2)
-    ys = _descend(net, inputs, targets, batches, keep_outputs=nargout > 1)
+    with np.errstate(all="ignore"):
+        ys = _descend(net, inputs, targets, batches, keep_outputs=nargout > 1)
     if nargout == 1:
         return net
     es = [batch[1].reshape(y.shape) - y for batch, y in zip(batches, ys, strict=True)]
     return ((net, ys, es) if stepwise else (net, ys[0], es[0]))[:nargout]
 
 
-@np.errstate(all="ignore")
 def _descend(
     net: Network, x: Array, t: Array, batches: list[tuple[Array, Array]], keep_outputs: bool
 ) -> list[Array]:

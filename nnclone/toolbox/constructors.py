@@ -5,17 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from nnclone.arrays import Data, as_array, as_count, as_matrix, row_ranges
+from nnclone.arrays import Data, as_array, as_count, as_matrix, is_empty, row_ranges
 from nnclone.engine.topology import Layer, Topology
 from nnclone.errors import notice
 from nnclone.functions.transfer import TRANSFERS
 from nnclone.network.network import Network
-from nnclone.network.options import is_empty
 from nnclone.network.ports import Port, step
 from nnclone.network.settings import LEARNING_RULES, Setting
 from nnclone.optimize.trainers import TRAINERS
 from nnclone.parameters import as_list, name_of
-from nnclone.toolbox.weights import check_examples, fit_ports
+from nnclone.toolbox.configuration import check_examples, fit_ports
 
 _SCALING = ("removeconstantrows", "mapminmax")
 
@@ -115,9 +114,7 @@ def _from_data(
 def _is_old_form(P: Data, T: Data, more: Sequence[Any]) -> bool:
     """Names in third place mean the old form and numbers the new; else look at P and T."""
     if more and not is_empty(more[0]):
-        if isinstance(more[0], set):
-            as_list(more[0], "The list of transfer functions")
-        first = more[0] if np.ndim(more[0]) == 0 else next(iter(more[0]))
+        first = next(iter(more[0])) if np.iterable(more[0]) else more[0]
         return isinstance(first, str) or callable(first)
     if len(more) > 1 and not is_empty(more[1]):  # the trainer in the old form, a list in the new
         return not isinstance(more[1], list | tuple | set) and more[1] not in TRANSFERS

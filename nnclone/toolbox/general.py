@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from nnclone.arrays import Array, Data, as_count, as_matrix, row_ranges
-from nnclone.network.options import is_empty
+from nnclone.arrays import Array, Data, as_count, as_matrix, is_empty, row_ranges
 from nnclone.structs import Struct
 
 

@@ -9,7 +9,13 @@ from nnclone.arrays import Array, Data, as_array, as_matrix, as_pair, shape_text
 from nnclone.functions.performance import PERFORMANCES, Performance, as_error_weights, measure
 from nnclone.network.network import Network, UnsupportedNetwork, check_network
 from nnclone.structs import Struct
-from nnclone.toolbox.problem import target_ranges
+from nnclone.toolbox.scales import target_ranges
+
+
+def _as_sample(data: Data, name: str, rows: int) -> Array:
+    """Stand a 1-D array upright if it is one sample of a network with several outputs."""
+    array = as_array(data, name)
+    return array[:, None] if array.shape == (rows,) else array
 
 
 def _measure(
@@ -17,8 +23,11 @@ def _measure(
 ) -> float:
     if net is None and parameters.weight_share():
         raise TypeError(f"Regularisation needs the weights: {performance.name}(net, t, y).")
-    pair = as_pair(t, y)
+    rows = 0 if net is None else net._output.size
+    pair = as_pair(_as_sample(t, "t", rows), _as_sample(y, "y", rows))
     factors = parameters.row_factors(lambda: target_ranges(net, pair[0]))
+    if rows and (factors is not None or not performance.degree):  # the result depends on the rows
+        as_matrix(pair[0], "t", rows)
     weights = np.zeros(1) if net is None else net._weights
     return measure(
         performance, parameters, pair, as_error_weights(ew, pair[0].shape), factors, weights
@@ -31,7 +40,7 @@ def perform(net: Network, t: Data, y: Data, ew: Data = None) -> float:
     Parameters
     ----------
     net : Network
-    t, y : array_like, both of shape (U, Q)
+    t, y : array_like, both of shape (U, Q), or (U,) for one sample
         NaN in either is left out.
     ew : array_like, shape (Q,), (U, 1) or (U, Q), optional
         Error weights.

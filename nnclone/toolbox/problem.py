@@ -6,18 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from nnclone.arrays import Array, Data, as_matrix, check_same_samples, row_ranges
+from nnclone.arrays import Array, Data, as_matrix, check_same_samples
 from nnclone.engine.objective import Objective, Problem
-from nnclone.errors import notice
 from nnclone.functions.division import Split
 from nnclone.network.network import Network
 from nnclone.optimize.trainer import Trainer
-from nnclone.toolbox.weights import fit_ports
+from nnclone.toolbox.configuration import fit_ports
+from nnclone.toolbox.scales import error_unit, target_ranges
 
 MEMORY_VARIABLE = "NNCLONE_MAX_MEMORY_GB"
 _DEFAULT_MEMORY_GB = 4.0
-# Half-ranges of the targets for which MATLAB's absolute mu, lr and min_grad can work at all.
-_USABLE_SCALES = (1e-4, 1e7)
 
 
 def training_data(
@@ -42,13 +40,6 @@ def make_ready(net: Network, x: Array, t: Array, flat_targets: bool) -> None:
     net._flat_targets = flat_targets
 
 
-def target_ranges(net: Network | None, t: Array) -> Array:
-    """Return the ranges that normalise errors: the network's, or else those of the targets."""
-    if net is None or not net._output.size or np.isinf(net._output.ranges).any():
-        return row_ranges(t)
-    return net._output.ranges
-
-
 def problem_for(net: Network, x: Array, t: Array, ew: Array | None) -> Problem:
     performance, parameters = net._settings["perform"].function, net.performParam
     if performance.name == "crossentropy" and np.count_nonzero((t < 0) | (t > 1)):
@@ -66,22 +57,8 @@ def problem_for(net: Network, x: Array, t: Array, ew: Array | None) -> Problem:
         performance,
         parameters.weight_share(),
         factors,
-        _error_unit(net) if performance.degree and factors is None else 1.0,
+        error_unit(net, t) if performance.degree and factors is None else 1.0,
     )
-
-
-def _error_unit(net: Network) -> float:
-    """Return 1, unless the targets' scale is so extreme that MATLAB would not train at all."""
-    if not net._output.rescales():
-        return 1.0
-    scale = max(high - low for low, high in net._output.ranges.tolist()) / 2
-    if not scale or _USABLE_SCALES[0] <= scale <= _USABLE_SCALES[1]:
-        return 1.0
-    notice(
-        f"The targets vary by about {scale:.0e}, where MATLAB's absolute mu, lr and min_grad fail. "
-        "They apply to errors in that unit instead; goal and tr keep the targets' own units."
-    )
-    return float(scale)
 
 
 def draw_split(net: Network, t: Array) -> Split:

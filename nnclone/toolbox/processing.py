@@ -4,13 +4,13 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from nnclone.arrays import Array, Data, as_array, as_matrix
-from nnclone.errors import check_nargout
+from nnclone.errors import check_nargout, notice
 from nnclone.functions.processing import PROCESSING, Processing, fit, scalar
 from nnclone.parameters import Parameters
 from nnclone.structs import Struct
 
 
-def in_rank_of(given: Array, result: Array) -> Any:
+def _in_rank_of(given: Array, result: Array) -> Any:
     """Return a matrix in the rank that the user gave."""
     if given.ndim == 2 or min(result.shape) > 1:
         return result
@@ -40,7 +40,7 @@ def _reuse(processing: Processing, mode: str, x: Data, ps: Any) -> Any:
     array = as_array(x, "x")
     matrix = as_matrix(array, "x", rows, owner="ps, which was fitted to other data,")
     result = transform.apply(matrix) if mode.lower() == "apply" else transform.reverse(matrix)
-    return in_rank_of(array, result)
+    return _in_rank_of(array, result)
 
 
 def _parameters(
@@ -70,8 +70,13 @@ def _call(name: str, x: Data, more: tuple[Any, ...], nargout: int, named: dict[s
     check_nargout(name, nargout, 2)
     array = as_array(x, "x")
     matrix = as_matrix(array, "x")
+    if matrix.shape[1] == 1 < len(matrix):
+        notice(
+            f"{name} works on rows, and x is {len(matrix)}x1, so each row is one value. For "
+            f"{len(matrix)} samples pass x.T; for one new sample, {name}('apply', x, ps)."
+        )
     ps, transform = fit(processing, matrix, _parameters(processing, more, named))
-    y = in_rank_of(array, transform.apply(matrix))
+    y = _in_rank_of(array, transform.apply(matrix))
     return y if nargout == 1 else (y, ps)
 
 

@@ -18,9 +18,7 @@ from nnclone.optimize.loop import Run
 from nnclone.optimize.record import TrainingRecord, mask
 from nnclone.optimize.trainer import Stop
 from nnclone.toolbox.checkpoint import Checkpoint
-from nnclone.toolbox.problem import (
-    check_memory,
-)
+from nnclone.toolbox.problem import check_memory
 
 Callback = Callable[[Network, TrainingRecord], object]
 
@@ -89,13 +87,14 @@ class Session:
                     raise
                 run.stop = Stop.USER
                 stopped = TrainingInterrupted("The best network so far is this exception's .net")
-                stopped.net, stopped.tr = self.state(run, run.best[1])
+                stopped.net, stopped.tr = self._final_network(run)
                 raise stopped from None
             finally:
                 bar.close()
                 if checkpoint and run.epoch >= 0:
                     self._save(checkpoint, run)
-        return self._result(run)
+        self._report(run)
+        return self._final_network(run)
 
     def _save_if_due(self, checkpoint: Checkpoint, run: Run) -> None:
         if checkpoint.is_due(run):
@@ -112,7 +111,7 @@ class Session:
 
         return observer
 
-    def _result(self, run: Run) -> Network:
+    def _report(self, run: Run) -> None:
         p = self.net.trainParam
         if p.showCommandLine and 0 < p.show < math.inf:
             print_stop(run)
@@ -121,6 +120,9 @@ class Session:
                 f"Training diverged after epoch {run.epoch}; the network has the weights of epoch "
                 f"{run.best[0]}. Lower trainParam.lr, or scale the data."
             )
+
+    def _final_network(self, run: Run) -> Network:
+        """Give the network its best weights, and a record that owns its series."""
         record = TrainingRecord(self.header, **run.results())
         for state in run.states:
             record[state] = record[state].astype(np.intp if state == "epoch" else np.float64)

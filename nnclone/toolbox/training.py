@@ -5,13 +5,13 @@ from typing import Any, Literal, overload
 
 import numpy as np
 
-from nnclone.arrays import Array, Data
+from nnclone.arrays import Array, Data, is_empty
 from nnclone.engine.objective import Objective
 from nnclone.errors import check_nargout, notice
 from nnclone.functions.division import Split
 from nnclone.functions.performance import as_error_weights
 from nnclone.network.network import Network, check_network
-from nnclone.network.options import is_empty, named_options
+from nnclone.network.options import named_options
 from nnclone.network.settings import Setting
 from nnclone.structs import Struct
 from nnclone.toolbox.checkpoint import Checkpoint
@@ -22,6 +22,7 @@ from nnclone.toolbox.problem import (
     problem_for,
     training_data,
 )
+from nnclone.toolbox.scales import check_input_scales
 from nnclone.toolbox.session import Callback, Session
 
 
@@ -74,6 +75,7 @@ def train(
     *more
         ``[], [], ew`` gives error weights of shape (Q,), (U, 1) or (U, Q), as does ``ew=``.
         ``[], [], VV, TV`` gives validation and test sets as structs with fields P and T.
+        No trainer learns from them.
         Name-value pairs may follow: 'CheckpointFile', 'CheckpointDelay' (60 seconds), and
         'useParallel' and 'useGPU', which change nothing.
     nargout : int
@@ -110,9 +112,10 @@ def train(
     _check_settings(net)
     checkpoint = Checkpoint.from_options(named)
 
-    problem_data, split = _with_held_out(inputs, targets, ew, held_out)
+    problem_data, given_split = _with_held_out(inputs, targets, ew, held_out)
     make_ready(net, *problem_data[:2], flat_targets=np.ndim(t) < 2 and len(targets) == 1)
-    split = _final_split(net, split or draw_split(net, targets))
+    check_input_scales(net)
+    split = given_split or _training_split(net, targets)
     second_order = net._settings["train"].function.needs_squares
     objective = Objective(net._topology, problem_for(net, *problem_data), split, second_order)
     net = Session(net, objective, split).run(callback, checkpoint)
@@ -182,8 +185,9 @@ def _with_held_out(
     return (all_x, all_t, weights), consecutive_split([inputs.shape[1] for inputs, _ in sets])
 
 
-def _final_split(net: Network, split: Split) -> Split:
-    training, validation, test = split
+def _training_split(net: Network, t: Array) -> Split:
+    """Draw the split. A trainer that does not validate trains on those samples too."""
+    training, validation, test = draw_split(net, t)
     if not net._settings["train"].function.uses_validation(net.trainParam):
         training, validation = np.union1d(training, validation), validation[:0]
     if not len(training):

@@ -1,0 +1,62 @@
+"""Data whose scale defeats MATLAB's absolute mu, lr and min_grad. A scale is half a row's range."""
+
+import math
+
+import numpy as np
+
+from nnclone.arrays import Array, row_ranges
+from nnclone.errors import notice
+from nnclone.network.network import Network
+
+_LEAST, _MOST = 1e-4, 1e7  # beyond these, the default parameters do not train at all
+_SMALL = 1e-2  # below this, min_grad stops most trainers before they have learned
+_WIDEST_RATIO = 1e6  # of two rows of targets; squared, it nears the precision of their sum
+
+
+def target_ranges(net: Network | None, t: Array) -> Array:
+    """Return the ranges that normalise errors: the network's, or else those of the targets."""
+    if net is None or not net._output.size or np.isinf(net._output.ranges).any():
+        return row_ranges(t)
+    return net._output.ranges
+
+
+def _scales(ranges: Array) -> list[float]:
+    """Return the scale of each row that varies."""
+    return [(high - low) / 2 for low, high in ranges.tolist() if 0 < high - low < math.inf]
+
+
+def error_unit(net: Network, t: Array) -> float:
+    """Return the unit in which trainers see errors: 1, wherever that gives MATLAB's result."""
+    scales = _scales(target_ranges(net, t)) or [1.0]
+    widest = max(scales)
+    if widest > _WIDEST_RATIO * min(scales):
+        notice(
+            f"One row of the targets varies by about {widest:.0e} and another by "
+            f"{min(scales):.0e}, whose errors then hardly count. "
+            "Set net.performParam.normalization = 'standard'."
+        )
+    if not _LEAST <= widest <= _MOST and net._output.rescales():
+        notice(
+            f"The targets vary by about {widest:.0e}, where MATLAB's absolute mu, lr and min_grad "
+            "fail. They apply to errors in that unit instead; goal and tr keep the targets' units."
+        )
+        return widest
+    if not _SMALL <= widest <= _MOST:
+        _advise_scaling("The targets vary", widest)
+    return 1.0
+
+
+def check_input_scales(net: Network) -> None:
+    """Say so if the layers get inputs of a scale that they cannot learn from."""
+    if not net._input.rescales():
+        for scale in _scales(net._input.processed_ranges):
+            if not _LEAST <= scale <= _MOST:
+                _advise_scaling("An unscaled input varies", scale)
+                return
+
+
+def _advise_scaling(subject: str, scale: float) -> None:
+    notice(
+        f"{subject} by about {scale:.0e}, where training often stalls. "
+        "Scale the data with mapminmax first."
+    )
