@@ -58,6 +58,7 @@ def rendered(figure):
     pixels = io.BytesIO()
     with warnings.catch_warnings():
         warnings.simplefilter("error")
+        warnings.simplefilter("ignore", DeprecationWarning)  # between our dependencies
         figure.savefig(pixels, format="raw", dpi=40)
     return pixels.getvalue()
 
@@ -255,6 +256,7 @@ def test_chinese_added_later_is_drawn(own_figure):
     plt.xlabel("样本")
     with warnings.catch_warnings():
         warnings.simplefilter("error")
+        warnings.simplefilter("ignore", DeprecationWarning)  # between our dependencies
         plt.tight_layout()
     assert rendered(pickle.loads(pickle.dumps(figure))) != before
 
@@ -331,3 +333,8 @@ def test_mistakes_are_explained_before_a_figure_opens(call, error, message):
     with pytest.raises(error, match=message):
         call()
     assert not plt.get_fignums()
+
+
+def test_errors_that_differ_only_by_rounding_are_all_counted():
+    bars = ploterrhist([0.3, 0.1 + 0.2]).axes[0].containers[0]
+    assert sum(bar.get_height() for bar in bars) == 2

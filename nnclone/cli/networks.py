@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from nnclone.arrays import Array
+from nnclone.cli.columns import Columns
 from nnclone.cli.reading import add_reading_options, read_given_table
 from nnclone.errors import notice, suggestion
 from nnclone.files.matfile import find_mat_file, load
@@ -18,7 +19,6 @@ from nnclone.files.tables.writer import write_csv, write_rows
 from nnclone.network.network import Network, UnsupportedNetwork, check_network
 from nnclone.optimize.record import TrainingRecord
 from nnclone.structs import Struct
-from nnclone.studies.columns import Columns
 
 
 def add_commands(subparsers: Any) -> None:

@@ -5,9 +5,9 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from typing import Any
 
 from nnclone.arrays import as_count
+from nnclone.cli.columns import Choice, select
 from nnclone.cli.reading import add_reading_options, read_given_table
 from nnclone.studies import thesis, trainers
-from nnclone.studies.columns import Choice, select
 from nnclone.studies.comparing import compare
 from nnclone.studies.samples import TASKS
 

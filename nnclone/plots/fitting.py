@@ -131,7 +131,10 @@ def ploterrhist(*data: Data) -> Figure:
         data, bins = data[:-2], as_count(data[-1], "bins", 1)
     sets = [(name, as_matrix(e, "e")) for name, [e] in named_sets("ploterrhist", "e", data)]
     sets = [(name, e[~np.isnan(e)]) for name, e in sets]
-    edges = np.histogram_bin_edges(np.concatenate([e for _, e in sets]), bins)
+    errors = np.concatenate([e for _, e in sets])
+    if errors.size and np.ptp(errors) <= 1e-12 * abs(errors[0]):  # too alike to cut into bins
+        errors = errors[0] + np.array([-0.5, 0.5]) * (abs(errors[0]) or 1)
+    edges = np.histogram_bin_edges(errors, bins)
     centres, width = (edges[:-1] + edges[1:]) / 2, edges[1] - edges[0]
     figure, [axes] = panels("ploterrhist", size=(6.6, 4.4))
     entries: list[Any] = []
