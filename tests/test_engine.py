@@ -203,3 +203,15 @@ def test_sim_in_blocks_is_the_plain_formula():
     net = newff(minmax(x), [40, 2], ["tansig", "purelin"])
     expected = net.LW[2, 1] @ np.tanh(net.IW[1, 1] @ x + net.b[1]) + net.b[2]
     assert_allclose(sim(net, x), expected, rtol=1e-12, atol=1e-12)
+
+
+@pytest.mark.parametrize("samples", [170, 400])
+def test_effective_weights_of_a_matrix_that_is_inverted_by_halves(samples):
+    random, identity = np.random.default_rng(0), OutputMap(np.ones((1, 1)), np.zeros((1, 1)))
+    x, t = random.normal(size=(200, samples)), random.normal(size=(1, samples))
+    problem = Problem(x, t, None, lambda x: x, identity, PERFORMANCES["mse"])
+    topology = Topology(200, [Layer(1, TRANSFERS["purelin"], (0,))])
+    split = np.arange(samples), np.arange(0), np.arange(0)
+    system = Objective(topology, problem, split, second_order=True).least_squares(np.zeros(201))
+    squares = np.linalg.svd(np.vstack([np.ones(samples), x]), compute_uv=False) ** 2
+    assert_allclose(system.effective_weights(1, 50), np.sum(squares / (squares + 50)), rtol=1e-12)

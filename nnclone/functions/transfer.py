@@ -54,15 +54,15 @@ def _purelin_backward(n: Array, a: Array, d: Array, spare: Array) -> None:
 def _softmax(n: Array, a: Array) -> None:
     if len(n) <= 1:  # none are left where all targets are of one class
         return _logsig(n, a)
-    np.exp(np.subtract(n, n.max(axis=0), a), a)
-    a /= a.sum(axis=0)
+    np.exp(np.subtract(n, np.maximum.reduce(n), a), a)
+    a /= np.add.reduce(a)
     return None
 
 
 def _softmax_backward(n: Array, a: Array, d: Array, spare: Array) -> None:
     if len(a) == 1:
         return _logsig_backward(n, a, d, spare)
-    d -= (d * a).sum(axis=0)
+    d -= np.add.reduce(d * a)
     d *= a
     return None
 
