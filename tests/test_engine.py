@@ -1,5 +1,6 @@
 """The tuned engine against a plain forward pass, a plain Jacobian and finite differences."""
 
+import threading
 from unittest import mock
 
 import numpy as np
@@ -14,6 +15,7 @@ from nnclone.engine import curvature, objective, pairs
 from nnclone.engine.least_squares import ErrorSpace, WeightSpace
 from nnclone.engine.losses import OutputMap
 from nnclone.engine.objective import Objective, Problem
+from nnclone.engine.threads import Team
 from nnclone.engine.topology import Layer, Topology
 from nnclone.functions.performance import PERFORMANCES
 from nnclone.functions.transfer import TRANSFERS
@@ -215,3 +217,11 @@ def test_effective_weights_of_a_matrix_that_is_inverted_by_halves(samples):
     system = Objective(topology, problem, split, second_order=True).least_squares(np.zeros(201))
     squares = np.linalg.svd(np.vstack([np.ones(samples), x]), compute_uv=False) ** 2
     assert_allclose(system.effective_weights(1, 50), np.sum(squares / (squares + 50)), rtol=1e-12)
+
+
+def test_an_error_on_another_thread_reaches_the_caller_and_no_thread_is_left():
+    before = threading.active_count()
+    with threadpool_limits(2), pytest.raises(ZeroDivisionError), Team() as team:
+        assert team.map(lambda number, part: 1 / part, [1, 2, 4], cost=1e9) == [1, 0.5, 0.25]
+        team.map(lambda number, part: 1 / part, [1, 0], cost=1e9)
+    assert threading.active_count() == before

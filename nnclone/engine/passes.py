@@ -9,7 +9,7 @@ from nnclone.arrays import Array
 from nnclone.engine.topology import Topology
 
 # Numbers that a pass may touch per block and still stay in the cache.
-_CACHE_NUMBERS = 200_000
+_CACHE_NUMBERS = 160_000
 FEWEST_SAMPLES = 256  # below this, reading the weights costs more than using them
 
 

@@ -8,7 +8,8 @@ import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
+from queue import SimpleQueue
 from typing import Any, Self, TypeVar
 
 import numpy as np
@@ -50,12 +51,35 @@ def blas_threads_restored() -> Iterator[None]:
         _set_blas_threads(limited=True)
 
 
+class _Worker(threading.Thread):
+    """Runs one job at a time. An executor's futures would cost a tenth of a short epoch."""
+
+    def __init__(self) -> None:
+        super().__init__(name="nnclone", daemon=True)
+        self.jobs: SimpleQueue[Callable[[], Any] | None] = SimpleQueue()
+        self._results: SimpleQueue[Any] = SimpleQueue()
+        self.start()
+
+    @np.errstate(all="ignore")
+    def run(self) -> None:
+        while job := self.jobs.get():
+            try:
+                self._results.put(job())
+            except BaseException as error:
+                self._results.put(error)
+
+    def result(self) -> Any:
+        if isinstance(result := self._results.get(), BaseException):
+            raise result
+        return result
+
+
 class Team:
     """The threads of one run. It has as many as the user allows BLAS; outside `with`, one."""
 
     def __init__(self) -> None:
         self.size = 1
-        self._pool: Any = None
+        self._workers: list[_Worker] = []
 
     def __enter__(self) -> Self:
         global _teams_at_work
@@ -72,10 +96,12 @@ class Team:
     def __exit__(self, *exception: object) -> None:
         global _teams_at_work
         try:
-            if self._pool:
-                self._pool.shutdown()
+            for worker in self._workers:
+                worker.jobs.put(None)
+            for worker in self._workers:
+                worker.join()
         finally:
-            self.size, self._pool = 1, None
+            self.size, self._workers = 1, []
             with _lock:
                 _teams_at_work -= 1
                 if not _teams_at_work:
@@ -88,15 +114,15 @@ class Team:
         threads = min(self.size, len(parts))
         if threads == 1 or cost < WORTH_A_THREAD:
             return [job(number, part) for number, part in enumerate(parts)]
-        if self._pool is None:
-            from concurrent.futures import ThreadPoolExecutor
-
-            self._pool = ThreadPoolExecutor(self.size - 1, "nnclone", np.seterr, ("ignore",))
+        while len(self._workers) < threads - 1:
+            self._workers.append(_Worker())
 
         def share(thread: int) -> list[Result]:
             return [job(number, parts[number]) for number in range(thread, len(parts), threads)]
 
-        others = [self._pool.submit(share, thread) for thread in range(1, threads)]
+        others = self._workers[: threads - 1]
+        for thread, worker in enumerate(others, start=1):
+            worker.jobs.put(partial(share, thread))
         shares = [share(0), *(other.result() for other in others)]
         return [shares[i % threads][i // threads] for i in range(len(parts))]
 
