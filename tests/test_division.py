@@ -101,3 +101,7 @@ def test_an_empty_matrix_clears_the_parameters():
     net.divideParam.trainRatio = 0.5
     net.divideParam = []
     assert net.divideParam.trainRatio == 0.7
+
+
+def test_matlabs_empty_matrix_is_an_empty_list():
+    assert [len(part) for part in nn.divideind(3, [0, 1], np.zeros((0, 0)), [2])] == [2, 0, 1]

@@ -350,3 +350,9 @@ def test_a_failed_write_leaves_the_old_file(saved):
         write_csv(path, [[1, 2, 3], [None]])
     assert path.read_bytes() == PLAIN.encode()
     assert list(path.parent.iterdir()) == [path]
+
+
+def test_a_matrix_typed_on_one_line_is_not_taken_for_a_row(tmp_path):
+    (tmp_path / "typed.txt").write_text("1 2 3;4 5 6\n", "utf-8")
+    with pytest.raises(ValueError, match="'3;4' is not a number"):
+        readmatrix(tmp_path / "typed.txt")

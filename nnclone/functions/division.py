@@ -17,7 +17,7 @@ _LISTS = ("trainInd", "valInd", "testInd")
 
 def _as_positions(value: Any) -> Indices:
     array = as_array(value, "positions")
-    if array.squeeze().ndim > 1:  # such as np.where of a matrix
+    if array.size and array.squeeze().ndim > 1:  # such as np.where of a matrix
         raise ValueError("not a list")
     values = array.ravel()
     if np.asarray(value).dtype == bool:

@@ -187,7 +187,9 @@ def check_stray_text(cells: Cells) -> None:
     if _ends_with_totals(cells):
         notice(f"{cells.place(-1, 0)}: the last row holds totals, and is kept as in MATLAB.")
     strays = np.argwhere(is_text & (is_number.sum(axis=0) >= is_text.sum(axis=0))).tolist()
-    for row, column in strays:
+    # One row has no columns to go by: "1 2 3;4 5 6" is not a row with the label "3;4".
+    joined = [at for at in np.argwhere(is_text[:1]).tolist() if ";" in cells.words[0, at[1]]]
+    for row, column in strays if len(is_text) > 1 else joined:
         if re.fullmatch(_MISSPELT, cells.words[row, column]):
             raise ValueError(
                 f"{cells.place(row, column)}: {cells.words[row, column][:40]!r} is not a number "
