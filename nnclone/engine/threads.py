@@ -18,6 +18,7 @@ Part = TypeVar("Part")
 Result = TypeVar("Result")
 
 MOST_THREADS = 4  # more would only queue for Python's interpreter lock
+BELOW_ANY_THREADS = 20_000  # weights times samples, for which not even BLAS would start one
 WORTH_A_THREAD = 8e6  # multiply-adds; less is done before a sleeping thread has woken
 # A matrix with this many rows is left to SciPy's BLAS threads, to factor and to build: they spin
 # for a long time after each call, and would take a core from ours.

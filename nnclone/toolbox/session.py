@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from importlib import import_module
 from typing import Any
@@ -10,6 +11,7 @@ import numpy as np
 
 from nnclone.arrays import Array
 from nnclone.engine.objective import Objective
+from nnclone.engine.threads import BELOW_ANY_THREADS
 from nnclone.errors import warn
 from nnclone.functions.division import Split
 from nnclone.network.network import Network
@@ -75,10 +77,8 @@ class Session:
             observers.append(print_epoch)
         if p.showWindow and is_watched():
             observers.append(bar)
-        if self.trainer.matrix_rows(self.objective):
-            import_module("scipy.linalg")  # now, so that the team finds its BLAS too
 
-        with self.objective.model.team, np.errstate(all="ignore"):
+        with self._threads(), np.errstate(all="ignore"):
             run = Run(self.trainer(self.objective, self.net._weights, p))
             try:
                 run.finish(observers)
@@ -95,6 +95,15 @@ class Session:
                     self._save(checkpoint, run)
         self._report(run)
         return self._final_network(run)
+
+    def _threads(self) -> AbstractContextManager[Any]:
+        """Return the team, unless the run is too small for any thread: finding BLAS takes 3 ms."""
+        objective = self.objective
+        if self.trainer.matrix_rows(objective):
+            import_module("scipy.linalg")  # now, so that the team finds its BLAS too
+        elif objective.weight_count * objective.problem.t.shape[1] < BELOW_ANY_THREADS:
+            return nullcontext()
+        return objective.model.team
 
     def _save_if_due(self, checkpoint: Checkpoint, run: Run) -> None:
         if checkpoint.is_due(run):
