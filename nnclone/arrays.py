@@ -154,3 +154,8 @@ def is_empty(value: Any) -> bool:
     if isinstance(value, list | tuple | dict | str):
         return not value
     return value is None or (hasattr(type(value), "size") and value.size == 0)
+
+
+def from_one_based(numbers: Data) -> Indices:
+    """Return MATLAB's row or sample numbers as a flat list of positions from 0."""
+    return np.ravel(numbers).astype(np.intp) - 1

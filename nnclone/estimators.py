@@ -62,14 +62,6 @@ class _NetEstimator(BaseEstimator):  # type: ignore[misc]
         """Make the untrained network, which validates on this share of the samples."""
         raise NotImplementedError
 
-    def _checked_share(self) -> float:
-        try:
-            return float(_SHARE.convert(self.validation_share))
-        except (ValueError, TypeError):
-            raise ValueError(
-                f"validation_share must be {_SHARE.legal}, got {self.validation_share!r}."
-            ) from None
-
     def _checked_train_params(self) -> dict[str, Any]:
         given = {} if self.train_params is None else self.train_params
         if not isinstance(given, Mapping):
@@ -80,7 +72,8 @@ class _NetEstimator(BaseEstimator):  # type: ignore[misc]
 
     def _train(self, x: Array, t: Array) -> Self:
         """Fit a new network to samples in columns."""
-        share, train_params = self._checked_share(), self._checked_train_params()
+        share = _SHARE.checked("validation_share", self.validation_share)
+        train_params = self._checked_train_params()
         with private_stream(_seed(self.random_state)):
             net = self._network(t, share)
             for layer in range(1, net.numLayers):

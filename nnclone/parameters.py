@@ -17,6 +17,13 @@ class Rule(NamedTuple):
     legal: str
     convert: Callable[[Any], Any]
 
+    def checked(self, name: str, value: Any) -> Any:
+        """Return the converted value, or raise an error that says what `name` must be."""
+        try:
+            return self.convert(value)
+        except (ValueError, TypeError):
+            raise ValueError(f"{name} must be {self.legal}, got {value!r}.") from None
+
 
 class Field(NamedTuple):
     default: Any
@@ -113,12 +120,7 @@ class Parameters(Struct):
                 f"{self._label} has no field {name!r}. {suggestion(name, self._family)} "
                 "MATLAB ignores such a line, so delete it to get MATLAB's result."
             )
-        try:
-            vars(self)[spelling] = declared.rule.convert(value)
-        except (ValueError, TypeError):
-            raise ValueError(
-                f"{self._label}.{spelling} must be {declared.rule.legal}, got {value!r}."
-            ) from None
+        vars(self)[spelling] = declared.rule.checked(f"{self._label}.{spelling}", value)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Parameters):

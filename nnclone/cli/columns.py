@@ -33,6 +33,7 @@ class Columns:
         self.table, self.cells = table, table.body
         self.header = table.header()
         self.count = table.numbers.shape[1]
+        self.filled = np.flatnonzero(self.cells.kinds.any(axis=0)).tolist()
 
     def name(self, column: int) -> str:
         return (self.header and self.header[column]) or f"column {column + 1}"
@@ -138,8 +139,9 @@ def _input_columns(
     if both := set(targets) & {*named, *categorical}:
         raise ValueError(f"{columns.mention(both.pop())} cannot be both a target and an input.")
     left_out = {*targets, *columns.find(choice.ignore, "--ignore")}
-    filled = np.flatnonzero(columns.cells.kinds.any(axis=0)).tolist()
-    inputs = [i for i in dict.fromkeys((named or filled) + categorical) if i not in left_out]
+    inputs = [
+        i for i in dict.fromkeys((named or columns.filled) + categorical) if i not in left_out
+    ]
     if not inputs:
         raise ValueError(f"{columns.cells.name} has no column left for the inputs.")
     for column in inputs:

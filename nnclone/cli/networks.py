@@ -107,8 +107,7 @@ def _inputs(given: Namespace, size: int) -> Array:
     """Return the table's inputs as (size, samples). Which columns they are is never guessed."""
     columns = Columns(read_given_table(given))
     cells, ignored = columns.cells, columns.find(given.ignore, "--ignore")
-    filled = np.flatnonzero(cells.kinds.any(axis=0)).tolist()
-    numeric = [column for column in filled if not columns.table.is_text(column)]
+    numeric = [column for column in columns.filled if not columns.table.is_text(column)]
     used = [i for i in columns.find(given.inputs, "--inputs") or numeric if i not in ignored]
     for row, position in np.argwhere(cells.kinds[:, used] == TEXT)[:1]:
         word = cells.word(row, used[position])

@@ -14,6 +14,7 @@ Only the upper triangle of the result is meaningful.
 import math
 import threading
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -83,7 +84,6 @@ class Form:
         self._is_large = self.topology.weight_count >= WORTH_BLAS_THREADS
         self._parts = [samples.blocks] if self._is_large else samples.parts
         self._sums: list[list[Array]] = [[] for _ in self._parts]
-        self._output_slopes = loss.residual_slopes(samples.blocks[0])
 
     def estimate(self, per_sample: float, held: int, sums: int, calls: int) -> None:
         """Set the chunk width and the cost, from the work per sample and per chunk."""
@@ -100,9 +100,13 @@ class Form:
         """Return J'J from the summed products."""
         raise NotImplementedError
 
+    @cached_property
+    def _output_constants(self) -> Array:
+        return self.loss.residual_slopes(self.samples.blocks[0])[:, :, 0]
+
     def constants(self) -> list[Array]:
         """Return each layer's c_lk as (neurons, outputs), for a separable problem."""
-        last = self._output_slopes[:, :, 0]
+        last = self._output_constants
         return [self.samples.model.matrices[1][self.topology.rows[1][1]].dot(last), last]
 
     def _deltas(self, workspace: Workspace, block: Block) -> list[Array]:

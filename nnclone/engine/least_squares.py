@@ -12,6 +12,7 @@ and JJ' is the sum over layers of (d_l' d_l) * (a_l' a_l), element by element.
 """
 
 from contextlib import nullcontext
+from functools import cached_property
 
 import numpy as np
 
@@ -130,12 +131,12 @@ class ErrorSpace(System):
             if layer:
                 self.matrix += term
 
+    @cached_property
+    def _input_gram(self) -> Array:
+        return self._block.x.T @ self._block.x
+
     def _gram(self, a: Array) -> Array:
-        if a is not self._block.x:
-            return a.T @ a
-        if not hasattr(self, "_input_gram"):
-            self._input_gram = a.T @ a
-        return self._input_gram
+        return self._input_gram if a is self._block.x else a.T @ a
 
     def _moved_by_weights(self) -> Array:
         """Return J w."""

@@ -53,8 +53,7 @@ def genFunction(
     path = Path(pathname) if Path(pathname).suffix else Path(f"{Path(pathname)}.m")
     if path.suffix not in _LANGUAGES:
         raise ValueError(f"genFunction writes a .m or a .py file, got {path.name!r}.")
-    if not (net._has_weights and net._input.ready and net._output.ready):
-        raise ValueError(net._why_not_ready())
+    net._check_ready()
     program = _Program(net, _LANGUAGES[path.suffix], matrix_only in ("yes", "true"))
     _check_name(path, program)
     with atomic_write(path) as file:

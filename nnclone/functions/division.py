@@ -12,7 +12,7 @@ from nnclone.parameters import Parameters, Registry, Rule, field, number
 from nnclone.stream import randperm
 
 Split = tuple[Indices, Indices, Indices]
-_LISTS = ("trainInd", "valInd", "testInd")
+INDEX_LISTS = ("trainInd", "valInd", "testInd")
 
 
 def _as_positions(value: Any) -> Indices:
@@ -48,7 +48,7 @@ class _ListParameters(DivideParameters):
 
     def copy(self) -> Self:
         twin = super().copy()
-        vars(twin).update({name: vars(self)[name].copy() for name in _LISTS})
+        vars(twin).update({name: vars(self)[name].copy() for name in INDEX_LISTS})
         return twin
 
 
@@ -88,8 +88,8 @@ def _interleaved(samples: int, p: _RatioParameters) -> Split:
 
 
 def _by_lists(samples: int, p: _ListParameters) -> Split:
-    listed = np.concatenate([p[name] for name in _LISTS])
-    for name in _LISTS:
+    listed = np.concatenate([p[name] for name in INDEX_LISTS])
+    for name in INDEX_LISTS:
         if len(p[name]) and (first := p[name].min()) < 0:  # it was changed in place
             raise ValueError(f"{name} holds {first}, but sample positions start at 0.")
         if len(p[name]) and (last := p[name].max()) >= samples:
@@ -101,7 +101,7 @@ def _by_lists(samples: int, p: _ListParameters) -> Split:
     uses = np.bincount(listed, minlength=samples)
     if uses.max(initial=0) > 1:
         sample = uses.argmax()
-        owners = " and ".join(name for name in _LISTS if sample in p[name])
+        owners = " and ".join(name for name in INDEX_LISTS if sample in p[name])
         raise ValueError(
             f"Index lists must not overlap or repeat, but sample {sample} is listed "
             f"{uses[sample]} times, in {owners}. Give each sample to one set, once."

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from nnclone.arrays import Array, Indices, row_ranges
+from nnclone.arrays import Array, from_one_based, row_ranges
 from nnclone.functions.transforms import FlagUnknowns, KeepRows, Project, Rescale, Transform
 from nnclone.parameters import (
     FINITE,
@@ -37,10 +37,6 @@ def _column(values: Any) -> Array:
 def scalar(value: Any) -> float:
     """Return a field's number, which a saved file holds as a 1x1 matrix."""
     return float(value.item() if isinstance(value, np.ndarray) else value)
-
-
-def _positions(row_numbers: Any) -> Indices:
-    return np.asarray(row_numbers).ravel().astype(np.intp) - 1
 
 
 def _row_numbers(chosen: Any) -> Array:
@@ -124,8 +120,8 @@ def _fit_constant_rows(x: Array, p: _ConstantRowsParameters) -> Struct:
 
 def _constant_rows_transform(ps: Struct) -> KeepRows:
     constants = np.zeros((int(scalar(ps.xrows)), 1))
-    constants[_positions(ps.remove)] = _column(ps.constants if "constants" in ps else ps.value)
-    return KeepRows(_positions(ps.keep), constants)
+    constants[from_one_based(ps.remove)] = _column(ps.constants if "constants" in ps else ps.value)
+    return KeepRows(from_one_based(ps.keep), constants)
 
 
 class _UnknownsParameters(Parameters, label="fixunknowns"):
@@ -144,7 +140,7 @@ def _fit_unknowns(x: Array, p: _UnknownsParameters) -> Struct:
 
 
 def _unknowns_transform(ps: Struct) -> FlagUnknowns:
-    unknown = _positions(ps.unknown)
+    unknown = from_one_based(ps.unknown)
     return FlagUnknowns(int(scalar(ps.xrows)), unknown, _column(ps.xmeans)[unknown])
 
 

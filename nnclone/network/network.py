@@ -98,8 +98,7 @@ class Network(Caseless):
         self.name, self.userdata = name, Struct()
 
     def __call__(self, x: Data, *options: Any) -> Array:
-        if not (self._has_weights and self._input.ready and self._output.ready):
-            raise ValueError(self._why_not_ready())
+        self._check_ready()
         if options:
             named_options("sim", options)
         array, rows = as_array(x, "x"), self._input.size
@@ -112,6 +111,10 @@ class Network(Caseless):
         )
         is_flat_sample = array.ndim == 0 or (array.ndim == 1 and rows > 1)
         return y.ravel() if is_flat_sample or (self._flat_targets and len(y) == 1) else y
+
+    def _check_ready(self) -> None:
+        if not (self._has_weights and self._input.ready and self._output.ready):
+            raise ValueError(self._why_not_ready())
 
     def _why_not_ready(self) -> str:
         if not (self._input.size and self._output.size):
@@ -135,7 +138,7 @@ class Network(Caseless):
 
     def copy(self) -> "Network":
         """Return an independent network: what ``best = net`` does in MATLAB."""
-        twin = object.__new__(Network)
+        twin = object.__new__(type(self))
         vars(twin).update(
             vars(self),
             _weights=self._weights.copy(),
@@ -151,6 +154,10 @@ class Network(Caseless):
 
     def __repr__(self) -> str:
         return describe(self)
+
+    def _learning_rule(self, place: tuple[int, int]) -> Setting:
+        """Return how `adapt` changes the weights into a layer from a source."""
+        return self._learning.get(place, self._learning[None])["learn"]
 
     def _draw_weights(self) -> None:
         self._initial_weights = initial_weights(self._topology, self._input.processed_ranges)

@@ -6,13 +6,12 @@ import math
 import textwrap
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
-from unicodedata import east_asian_width
 
 import numpy as np
 
 from nnclone.arrays import Data, Indices, as_pair
 from nnclone.plots.arguments import named_sets, titled
-from nnclone.plots.style import class_line, describe, legend, literal, panels
+from nnclone.plots.style import class_line, describe, legend, literal, panels, text_width
 from nnclone.toolbox.classes import confusion, roc, share
 
 if TYPE_CHECKING:
@@ -68,14 +67,9 @@ def plotconfusion(*data: Data, labels: Iterable[object] | None = None) -> Figure
     return figure
 
 
-def _letters(names: list[str]) -> int:
-    """Return the width of the longest name. A Chinese character is as wide as two letters."""
-    return max(sum(1 + (east_asian_width(letter) in "WF") for letter in name) for name in names)
-
-
 def _room_for(names: list[str]) -> float:
     """Return the inches that a column of names takes."""
-    return 0.07 * min(_letters(names), 30)
+    return 0.07 * min(max(map(text_width, names)), 30)
 
 
 def _as_names(labels: Iterable[object]) -> list[str]:

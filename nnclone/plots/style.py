@@ -9,6 +9,7 @@ import textwrap
 from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
+from unicodedata import east_asian_width
 
 if TYPE_CHECKING:
     from matplotlib.artist import Artist
@@ -76,6 +77,11 @@ def panels(
     for panel in axes:
         panel.tick_params(direction="in", top=True, right=True, labelsize=9)
     return figure, axes
+
+
+def text_width(text: str) -> int:
+    """Return a text's width in letters. A Chinese character is as wide as two."""
+    return sum(2 if east_asian_width(letter) in "WF" else 1 for letter in text)
 
 
 def literal(*texts: str) -> dict[str, Any]:

@@ -3,9 +3,10 @@
 import math
 import re
 import textwrap
-import unicodedata
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
+
+from nnclone.plots.style import text_width
 
 _LATEX = {
     **{sign: "\\" + sign for sign in "&%$#_{}"},
@@ -55,10 +56,6 @@ def paragraph(text: str) -> str:
     return textwrap.fill(plain(text), 100)
 
 
-def _width(text: str) -> int:
-    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)
-
-
 class Sheet(NamedTuple):
     """Rows of cells under the same headings. The first column is text, the others flush right."""
 
@@ -72,12 +69,12 @@ class Sheet(NamedTuple):
 
     def text(self) -> str:
         cells = self._cells(plain)
-        widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
+        widths = [max(map(text_width, column)) for column in zip(*cells, strict=True)]
         lines = []
         for first, *others in cells:
-            line = first + " " * (widths[0] - _width(first))
+            line = first + " " * (widths[0] - text_width(first))
             for cell, width in zip(others, widths[1:], strict=True):
-                line += " " * (2 + width - _width(cell)) + cell
+                line += " " * (2 + width - text_width(cell)) + cell
             lines.append(line.rstrip())
         caption, *notes = map(paragraph, (self.caption, *self.notes))
         return "\n\n".join([caption, "\n".join(lines), *notes])

@@ -138,7 +138,7 @@ def _descend(
     lr, mc, change = np.zeros((3, topology.weight_count))
     for layer, sources in enumerate(topology.rows, start=1):
         for source in sources:
-            rates = _rates(net._learning.get((layer, source), net._learning[None])["learn"])
+            rates = _rates(net._learning_rule((layer, source)))
             topology.part(lr, layer, source)[...], topology.part(mc, layer, source)[...] = rates
     ys, start, diverged = [], 0, False
     objective = Objective(topology, problem, consecutive_split([x.shape[1], 0, 0]))

@@ -2,11 +2,14 @@
 
 from typing import Any
 
+from nnclone.files.matfile import save
 from nnclone.network.network import Network
 from nnclone.optimize.loop import Run
 from nnclone.optimize.record import TrainingRecord
 from nnclone.parameters import NON_NEGATIVE
 from nnclone.structs import Struct
+
+_SECONDS = NON_NEGATIVE._replace(legal="0 or more seconds")
 
 
 class Checkpoint:
@@ -15,10 +18,7 @@ class Checkpoint:
     OPTIONS = ("CheckpointFile", "CheckpointDelay")
 
     def __init__(self, filename: Any, delay: Any) -> None:
-        try:
-            self.delay = NON_NEGATIVE.convert(delay)
-        except (ValueError, TypeError):
-            raise ValueError(f"CheckpointDelay must be 0 or more seconds, got {delay!r}.") from None
+        self.delay = _SECONDS.checked("CheckpointDelay", delay)
         self.filename = filename
         self.saves = 0
         self._due = 0.0  # at once, so that a bad path fails before any training
@@ -32,8 +32,6 @@ class Checkpoint:
         return run.seconds >= self._due and not run.stop  # the end is saved in any case
 
     def save(self, run: Run, net: Network, tr: TrainingRecord) -> None:
-        from nnclone.files.matfile import save
-
         self.saves += 1
         save(self.filename, checkpoint=Struct(net=net, tr=tr, number=self.saves))
         self._due = run.seconds + self.delay

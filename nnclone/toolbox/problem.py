@@ -66,7 +66,7 @@ def draw_split(net: Network, t: Array) -> Split:
     mode, samples = net.divideMode, t.shape[1]
     parameters, division = net.divideParam, net._settings["divide"].function
     if mode == "none":
-        return np.arange(samples), np.arange(0), np.arange(0)
+        return consecutive_split([samples, 0, 0])
     if len(parameters.fields()) and (mode == "time" or (mode in ("value", "all") and len(t) > 1)):
         raise ValueError(
             f"nnclone divides by sample only. Set divideMode = 'sample', not {mode!r}."

@@ -92,7 +92,7 @@ def _layer(net: Network, number: int) -> Struct:
 def _weight_properties(net: Network, layer: int, source: int) -> Struct:
     sizes, place = net._topology.sizes, (layer, source)
     own = Struct(
-        _setting(net._learning.get(place, net._learning[None])["learn"]),
+        _setting(net._learning_rule(place)),
         learn=place not in vars(net).get("_frozen", ()),
         initFcn=_init_function(net, place, ""),
         size=sizes[layer] if source == BIAS else [sizes[layer], sizes[source]],

@@ -4,8 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from nnclone.arrays import from_one_based
 from nnclone.files.mat.fields import field, text
-from nnclone.files.mat.settings import INDEX_LISTS, read_positions, read_setting, saved_parameters
+from nnclone.files.mat.settings import read_setting, saved_parameters
+from nnclone.functions.division import INDEX_LISTS
 from nnclone.optimize.record import MaskCell, TrainingRecord
 from nnclone.optimize.trainer import Stop
 from nnclone.structs import Struct
@@ -54,7 +56,7 @@ def read_record(fields: Struct) -> TrainingRecord:
         elif name in _NUMBERS and _is_vector(value) and value.size == 1:
             tr[name] = _NUMBERS[name](value.item()) if np.isfinite(value) else value.item()
         if name in (*INDEX_LISTS, "epoch") and _is_vector(value) and np.isfinite(value).all():
-            tr[name] = value.ravel().astype(np.intp) if name == "epoch" else read_positions(value)
+            tr[name] = value.ravel().astype(np.intp) if name == "epoch" else from_one_based(value)
     for kind in ("train", "perform", "divide"):
         if f"{kind}Param" in tr:
             tr[f"{kind}Param"] = read_setting(kind, fields).values

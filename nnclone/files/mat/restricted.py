@@ -24,15 +24,8 @@ class RestrictedNetwork(Network):
         # `train` needs every setting, and no property replaces this one.
         self._settings["frozen"] = Setting("frozen", "", None, None, obstacle)
         for place in frozen:
-            rule = self._learning.get(place, self._learning[None])["learn"]
+            rule = self._learning_rule(place)
             self._learning[place] = {"learn": rule._replace(obstacle=obstacle)}
-
-    def copy(self) -> Network:
-        twin = super().copy()
-        twin.__class__ = type(self)
-        return twin
-
-    __copy__ = copy
 
     def _draw_weights(self) -> None:
         if self._init_functions:

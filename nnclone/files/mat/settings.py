@@ -8,11 +8,11 @@ from nnclone.errors import notice
 from nnclone.files.mat.elements import Opaque
 from nnclone.files.mat.fields import field, text
 from nnclone.files.mat.workspace import INSTALL_MAT_IO
+from nnclone.functions.division import INDEX_LISTS
 from nnclone.network.settings import REGISTRIES, Setting
 from nnclone.parameters import Parameters
 from nnclone.structs import Struct
 
-INDEX_LISTS = ("trainInd", "valInd", "testInd")  # from 1 in a file, from 0 in Python
 _DISPLAY = ("showWindow", "showCommandLine", "show")  # these change no result
 
 
@@ -70,8 +70,3 @@ def read_setting(kind: str, owner: Any) -> Setting:
     if missing and kind == "train":  # elsewhere the defaults are what older releases did
         notice(f"The saved trainParam lacks {', '.join(missing)}: {name}'s defaults apply.")
     return setting
-
-
-def read_positions(numbers: Any) -> Any:
-    """Return MATLAB's sample numbers as positions from 0."""
-    return np.ravel(numbers).astype(np.intp) - 1

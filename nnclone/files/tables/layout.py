@@ -187,9 +187,10 @@ def check_stray_text(cells: Cells) -> None:
     if _ends_with_totals(cells):
         notice(f"{cells.place(-1, 0)}: the last row holds totals, and is kept as in MATLAB.")
     strays = np.argwhere(is_text & (is_number.sum(axis=0) >= is_text.sum(axis=0))).tolist()
-    # One row has no columns to go by: "1 2 3;4 5 6" is not a row with the label "3;4".
-    joined = [at for at in np.argwhere(is_text[:1]).tolist() if ";" in cells.words[0, at[1]]]
-    for row, column in strays if len(is_text) > 1 else joined:
+    suspects = strays
+    if len(is_text) == 1:  # no columns to go by: "1 2 3;4 5 6" is not a row with the label "3;4"
+        suspects = [at for at in np.argwhere(is_text).tolist() if ";" in cells.words[0, at[1]]]
+    for row, column in suspects:
         if re.fullmatch(_MISSPELT, cells.words[row, column]):
             raise ValueError(
                 f"{cells.place(row, column)}: {cells.words[row, column][:40]!r} is not a number "
