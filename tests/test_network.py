@@ -189,3 +189,9 @@ def test_resizing_a_layer_needs_new_weights(net):
 def test_print_shows_the_hidden_scaling_and_split(net):
     for part in ("4-5-3", "mapminmax to [-1, 1]", "70% train", "trainlm"):
         assert part in str(net)
+
+
+@pytest.mark.parametrize("method", ["reverse", "sort"])
+def test_reordering_process_functions_in_place_is_refused(method):
+    with pytest.raises(TypeError, match="cannot change in place"):
+        getattr(nn.feedforwardnet().input.processFcns, method)()

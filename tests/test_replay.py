@@ -12,9 +12,11 @@ from nnclone import (
     init,
     minmax,
     newff,
+    plotfit,
     revert,
     sim,
     train,
+    view,
 )
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*no effect with", "ignore:Setting divideFcn")
@@ -128,6 +130,8 @@ def test_unsupported_network_names_what_is_missing(case):
         lambda: net([1]),
         lambda: train(net, [1], [1]),
         lambda: net.b,
+        lambda: view(net),
+        lambda: plotfit(net, [1], [1]),
     ):
         with pytest.raises(ValueError, match=r"lacks: (delays|radial)"):
             use()

@@ -67,10 +67,11 @@ class LayerView(_View):
 class _FixedList(list[Any]):
     """A list that was only read from the network, where a change would be lost in silence."""
 
-    def _refuse(self, *arguments: Any) -> NoReturn:
+    def _refuse(self, *arguments: Any, **options: Any) -> NoReturn:
         raise TypeError("This list cannot change in place. Assign a whole new list instead.")
 
     __setitem__ = __delitem__ = append = extend = insert = pop = remove = clear = _refuse
+    reverse = sort = _refuse
 
     def __iadd__(self, other: Any) -> Any:  # type: ignore[misc]
         return [*self, *other]

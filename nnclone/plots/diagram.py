@@ -9,7 +9,7 @@ import numpy as np
 
 from nnclone.arrays import Array
 from nnclone.functions.transfer import TRANSFERS
-from nnclone.network.network import Network
+from nnclone.network.network import Network, UnsupportedNetwork
 from nnclone.plots.style import BLUE, literal, new_figure
 
 if TYPE_CHECKING:
@@ -23,8 +23,8 @@ _LAYER_COLOUR, _PART_COLOUR, _END_COLOUR = "#dbe9f8", "#ffffff", "#c9e9cc"
 
 
 def check_network(function: str, net: Network) -> None:
-    """Refuse a first argument that is not a network."""
-    if not isinstance(net, Network):
+    """Refuse a first argument that is not a network. One that we cannot run says why on use."""
+    if not isinstance(net, Network | UnsupportedNetwork):
         raise TypeError(f"{function} takes a network first, got a {type(net).__name__}.")
 
 
