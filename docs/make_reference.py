@@ -62,7 +62,7 @@ SECTIONS = {
     "Random numbers": ("One stream serves these, initial weights and `dividerand`.", "stream"),
     "Files and data": ("See [files](files.md) and [tables](tables.md).", "files toolbox.datasets"),
     "Studies": ("See [comparing trainers and sizes](compare.md).", "studies"),
-    "Utilities": ("", "toolbox.general structs errors"),
+    "Utilities": ("", "toolbox.general cell structs errors"),
     "Your own functions": (
         "See [training](training.md#your-own-functions).",
         "optimize.trainer optimize.trainers",

@@ -1,5 +1,6 @@
 """MATLAB's newff, train and sim in Python: the same lines, and the same numbers."""
 
+from nnclone.cell import Cell
 from nnclone.errors import NnWarning, nntwarn
 from nnclone.files.generate import genFunction
 from nnclone.files.matfile import load, save
@@ -116,6 +117,7 @@ from nnclone.toolbox.weights import (
 )
 
 __all__ = [
+    "Cell",
     "Comparison",
     "Network",
     "NnWarning",
