@@ -74,6 +74,11 @@ def uniform(*shape: int) -> Array:
     return _current.get().draw(math.prod(shape)).reshape(shape, order="F")
 
 
+def symmetric(*shape: int) -> Array:
+    """Draw an array of exactly this shape from (-1, 1), filled by columns."""
+    return 2 * uniform(*shape) - 1
+
+
 def _as_seed(seed: Any) -> int:
     whole = as_count(seed, "The seed")
     if whole >= 2**32:
@@ -281,4 +286,4 @@ def rands(rows: int, columns: Any = 1) -> Array:
     array([[0.6294, 0.8116]])
     """
     width = len(columns) if np.size(columns) > 1 else as_count(columns, "columns")
-    return 2 * uniform(as_count(rows, "rows"), width) - 1
+    return symmetric(as_count(rows, "rows"), width)
