@@ -1,6 +1,7 @@
 """The Figure that plots return. It imports matplotlib, so import it only when drawing."""
 
 import io
+import os
 from typing import Any
 
 import matplotlib
@@ -8,6 +9,7 @@ from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
+from nnclone.files.atomic import check_unprotected
 from nnclone.plots.fonts import complete_font
 
 _PRINT_DPI = 300
@@ -46,6 +48,11 @@ class ToolboxFigure(Figure):
 
     def savefig(self, fname: Any, **options: Any) -> None:
         """Save at print resolution, unless another one was asked for."""
+        if isinstance(fname, str | os.PathLike):
+            name = os.fspath(fname)
+            if not (options.get("format") or os.path.splitext(name)[1][1:]):  # matplotlib adds one
+                name = f"{name.rstrip('.')}.{self.canvas.get_default_filetype()}"
+            check_unprotected(name)
         if matplotlib.rcParams["savefig.dpi"] == "figure":
             options.setdefault("dpi", max(self.dpi, _PRINT_DPI))
         super().savefig(fname, **options)
