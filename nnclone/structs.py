@@ -1,9 +1,11 @@
-"""MATLAB's struct, and attribute names that ignore letter case."""
+"""MATLAB's struct, struct array and char matrix, and attribute names that ignore letter case."""
 
 import copy
-from collections.abc import Iterable, Iterator, Mapping
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar, Self
 
+from nnclone.cell import Cell
 from nnclone.errors import suggestion
 
 
@@ -74,6 +76,75 @@ class Struct:
         return "\n".join(lines) or "struct with no fields"
 
 
+class StructArray(Cell):
+    """A struct array: a `Cell` of structs, so MATLAB's ``s(2).name`` is ``s[1].name``.
+
+    Parameters
+    ----------
+    entries : iterable of Struct
+        The structs, column by column.
+    shape : (rows, columns), optional
+        One row, unless it is given.
+    fieldnames : iterable of str, optional
+        The fields of an array that has no entries.
+
+    Examples
+    --------
+    >>> s = StructArray([Struct(size=5), Struct(size=8, name='wide')])
+    >>> s[1].size, s.shape, s.fieldnames
+    (8, (1, 2), ['size', 'name'])
+    """
+
+    def __init__(
+        self,
+        entries: Iterable[Any] = (),
+        shape: Sequence[int] | None = None,
+        fieldnames: Iterable[str] = (),
+    ) -> None:
+        super().__init__(entries, shape)
+        self._names_when_empty = list(fieldnames)
+
+    @property
+    def fieldnames(self) -> list[str]:
+        """The fields that any of the structs has."""
+        if not (structs := self.by_columns()):
+            return list(self._names_when_empty)
+        return list(dict.fromkeys(name for struct in structs for name in struct))
+
+    def _with_entries_of(self, cell: Cell) -> "StructArray":
+        return StructArray(cell.by_columns(), cell.shape, self._names_when_empty)
+
+    @property
+    def T(self) -> "StructArray":
+        return self._with_entries_of(super().T)
+
+    def _part(self, rows: Sequence[int], columns: Sequence[int]) -> "StructArray":
+        return self._with_entries_of(super()._part(rows, columns))
+
+    def __add__(self, other: Any) -> Any:
+        joined = super().__add__(other)
+        return self._with_entries_of(joined) if isinstance(joined, Cell) else joined
+
+    def __reduce__(self) -> Any:
+        return StructArray, (self.by_columns(), self.shape, self._names_when_empty)
+
+
+class CharMatrix(list[str]):
+    """A char array with several rows: a list of the rows, which `save` pads with spaces.
+
+    Examples
+    --------
+    >>> names = CharMatrix(['setosa   ', 'virginica'])
+    >>> names[1], names.shape
+    ('virginica', (2, 9))
+    """
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The numbers of rows and columns."""
+        return len(self), max(map(len, self), default=0)
+
+
 class CaselessStruct(Struct):
     """A struct whose field names ignore letter case."""
 
@@ -116,8 +187,10 @@ class Caseless:
 
 def _brief(value: Any) -> str:
     """Describe a field in one line."""
-    if getattr(type(value), "shape", None) and value.size > 6:
-        return f"[{'x'.join(map(str, value.shape))} {value.dtype}]"
+    if hasattr(type(value), "shape") and math.prod(value.shape) > 6:
+        has_dtype = not hasattr(type(value), "columns") and hasattr(value, "dtype")
+        kind = value.dtype if has_dtype else type(value).__name__
+        return f"[{'x'.join(map(str, value.shape))} {kind}]"
     if isinstance(value, list) and len(value) > 12:
         return f"[list of {len(value)}]"
     text = " ".join(repr(value).split())
