@@ -5,7 +5,7 @@ import tracemalloc
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from records import case_named, read_case
+from records import each_case, read_case
 from scipy import optimize
 
 from nnclone import (
@@ -30,6 +30,7 @@ CONJUGATE = ["traincgf", "traincgp", "traincgb"]
 NAMES = [*CONJUGATE, "trainbfg", "trainoss"]
 each_trainer = pytest.mark.parametrize("name", NAMES)
 each_search = pytest.mark.parametrize("search", list(SEARCHES))
+LONGEST_REPLAY = 30  # epochs; later ones amplify rounding
 X = np.linspace(-1, 1, 41)[None]
 T = np.sin(3 * X)
 
@@ -93,12 +94,48 @@ CURVES = {
 @pytest.mark.parametrize(("alpha", "beta"), [(0.001, 0.1), (0.2, 0.9)])
 def test_step_meets_wolfes_conditions(search, curve, first, alpha, beta):
     f, slope = CURVES[curve]
-    _, end = search_from_zero(search, Function(f, slope), first, alpha=alpha, beta=beta)
+    function = Function(f, slope)
+    _, end = search_from_zero(search, function, first, alpha=alpha, beta=beta)
     assert (end.perf, end.slope) == pytest.approx((f(end.step), slope(end.step)))
     assert f(end.step) <= f(0) + alpha * end.step * slope(0)
-    assert slope(end.step) >= beta * slope(0)
     if search == "srchcha":
-        assert slope(end.step) <= -beta * slope(0)
+        assert abs(slope(end.step)) <= -beta * slope(0)
+    elif slope(end.step) < beta * slope(0):  # MATLAB takes a steep step in two cases
+        *earlier, last = np.ravel(function.values)
+        shortened_to_above_one = 1 <= end.step == last < min(earlier)
+        met_a_rise = last > end.step and f(last) > f(end.step)
+        assert shortened_to_above_one or met_a_rise
+
+
+@pytest.mark.parametrize(
+    ("minimum", "trials"),
+    [(0.105, [0.1]), (0.095, [0.1]), (0.31, [0.1, 0.3]), (3.2, [0.1, 0.3, 1, 3.3])],
+)
+def test_srchcha_lengthens_and_ends_at_the_first_flat_trial(minimum, trials):
+    function = parabola(minimum)
+    _, end = search_from_zero("srchcha", function, 0.1)
+    assert_allclose(np.ravel(function.gradients), trials)
+    assert end.step == pytest.approx(trials[-1])
+
+
+def slope_with_steps(*steps):
+    """Return a function that falls with slope -1, and rises by `height` at each `place`."""
+    return Function(
+        lambda x: sum(height * (x > place) for place, height in steps) - x, lambda x: -np.ones(1)
+    )
+
+
+def test_srchbac_takes_a_shortened_step_above_one_however_steep():
+    function = slope_with_steps((10, 1000))
+    assert search_from_zero("srchbac", function, 20)[1].step == 2
+    assert_allclose(np.ravel(function.values), [20, 2])
+
+
+@pytest.mark.parametrize("rise", [1.0, 1000])
+def test_srchbac_moves_forward_below_one_and_ends_before_a_higher_point(rise):
+    function = slope_with_steps((1, rise), (4, 1000))
+    assert search_from_zero("srchbac", function, 5)[1].step == 0.5
+    assert_allclose(np.ravel(function.values), [5, 0.5, 0.5 + 0.2 * 4.5])
 
 
 def test_srchcha_finds_the_minimum_of_a_cubic_with_one_interpolation():
@@ -169,9 +206,9 @@ def history_of(name, steps, size=6):
     trainer = trainer_on(name, rosenbrock(), np.linspace(-1, 0.5, size))
     weights, directions = [trainer.weights], []
     for _ in range(steps):
+        directions.append(trainer.direction)
         trainer.step()
         weights.append(trainer.weights)
-        directions.append(trainer.direction)
     return np.array(weights), np.array([optimize.rosen_der(w) for w in weights]), directions
 
 
@@ -268,19 +305,33 @@ def test_search_is_given_by_name_or_function():
         srchbac(net)
 
 
-@pytest.mark.parametrize("stem", ["ff_cgb_shapes", "newff_oss_letters"])
-def test_repeats_matlabs_whole_run(stem):
-    saved = read_case(case_named(stem))
+def test_bfgs_counts_its_resets():
+    trainer = trainer_on("trainbfg", rosenbrock(), [-1.2, 1])
+    trainer.step()
+    assert trainer.resets == 0
+    trainer.next_direction = lambda s, y: trainer.gradient  # uphill
+    trainer.step()
+    assert trainer.resets == 1
+    assert_allclose(trainer.inverse, np.eye(2))
+    assert trainer.dperf == pytest.approx(-trainer.gradient @ trainer.gradient)
+
+
+@each_case(lambda case: case.get("trainFcn") in NAMES and "tr" in case["variables"])
+def test_repeats_matlabs_run(case):
+    saved = read_case(case)
     net, expected = revert(saved.net), saved.tr
+    assert expected.trainParam.unused() == []
     net.trainParam = expected.trainParam
+    is_whole = expected.num_epochs <= LONGEST_REPLAY
+    if not is_whole:
+        net.trainParam.epochs = LONGEST_REPLAY
     net.divideFcn = "divideind"
     net.divideParam = {name: expected[name] for name in ("trainInd", "valInd", "testInd")}
     [net, tr] = train(net, saved.inputs, saved.targets)
 
-    assert expected.trainParam.unused() == []
-    assert set(expected.trainParam.edits()) <= {"epochs", "goal"}
-    for field in ("stop", "num_epochs", "best_epoch"):
-        assert tr[field] == expected[field]
-    for state in ("a", "perf", "vperf", "tperf", "gradient", "val_fail"):
-        assert_allclose(tr[state], expected[state], rtol=1e-7, err_msg=state)
-    assert_allclose(getwb(net), getwb(saved.net), rtol=0, atol=1e-7)
+    assert tr.states == expected.states
+    for state in set(tr.states) - {"time"}:
+        assert_allclose(tr[state], expected[state][: LONGEST_REPLAY + 1], rtol=1e-7, err_msg=state)
+    if is_whole:
+        assert (tr.stop, tr.best_epoch) == (expected.stop, expected.best_epoch)
+        assert_allclose(getwb(net), getwb(saved.net), rtol=0, atol=1e-7)

@@ -66,6 +66,9 @@ class Line:
         """Say whether the line still falls too fast here. An unknown slope is not steep."""
         return bool(point.slope < self.p.beta * self.start.slope)
 
+    def is_flat(self, point: Point) -> bool:
+        return bool(abs(point.slope) <= -self.p.beta * self.start.slope)
+
     def step_for_fall(self, fall: float) -> float:
         """Return where a parabola with the first slope and this depth has its minimum."""
         return -2 * fall / self.start.slope
@@ -123,27 +126,35 @@ def charalambous(line: Line, last: History) -> Point:
     p, low = line.p, line.start
     high = line.value_and_slope(min(max(line.step_for_fall(last.fall), last.step), p.bmax))
     for _ in range(_MOST_TRIALS):
+        if _improves(line, high, low) and line.is_flat(high):
+            return high
         if not _lies_before_minimum(line, high, low):
             break
         if high.step >= p.bmax:
             return high
-        low, high = high, line.value_and_slope(min(3 * high.step - 2 * low.step, p.bmax))
+        longer = 3 * high.step + low.step  # 3, 10, 33... times the first trial
+        low, high = high, line.value_and_slope(min(longer, p.bmax))
     return _close_in(line, low, high, last.step / p.scale_tol)
 
 
+def _improves(line: Line, point: Point, low: Point) -> bool:
+    """Say whether a point falls enough, and lies lower than the bracket's near end."""
+    return point.perf < low.perf and line.falls_enough(point)
+
+
 def _lies_before_minimum(line: Line, point: Point, low: Point) -> bool:
-    return point.slope < 0 and point.perf < low.perf and line.falls_enough(point)
+    return point.slope < 0 and _improves(line, point, low)
 
 
 def _close_in(line: Line, low: Point, high: Point, tolerance: float) -> Point:
     """Narrow a bracket until the slope is flat, or it is `tolerance` wide and holds a gain."""
-    best = high if line.falls_enough(high) and high.perf < low.perf else low
+    best = high if _improves(line, high, low) else low
     for _ in range(_MOST_TRIALS):
         margin = line.p.gama * (high.step - low.step)
         step = _clip(_minimum_by_slopes(low, high), low.step + margin, high.step - margin)
         trial = line.value_and_slope(step)
-        if line.falls_enough(trial) and trial.perf < low.perf:
-            if abs(trial.slope) <= -line.p.beta * line.start.slope:
+        if _improves(line, trial, low):
+            if line.is_flat(trial):
                 return trial
             best = trial if trial.perf < best.perf else best
         low, high = (trial, high) if _lies_before_minimum(line, trial, low) else (low, trial)
@@ -184,7 +195,8 @@ def _shorten(line: Line, failed: Point) -> Point:
             break
         trial = line.slope_if_lower(step)
         if line.falls_enough(trial):
-            return _advance(line, trial, failed)
+            # As in the book, only a step below 1 moves forward again.
+            return _advance(line, trial, failed) if step < 1 else trial
         step, failed = _minimum_by_values(start, trial, failed), trial
     return start
 
@@ -197,6 +209,8 @@ def _advance(line: Line, low: Point, high: Point) -> Point:
             break
         advance = _parabola_minimum(low.slope, span, high.perf - low.perf)
         trial = line.slope_if_lower(low.step + _clip(advance, _LEAST_ADVANCE * span, span))
+        if trial.perf > low.perf:  # MATLAB ends here, where the book would go on
+            break
         low, high = (trial, high) if line.falls_enough(trial) else (low, trial)
     return low
 

@@ -35,16 +35,23 @@ class LineTrainer(Trainer):
     """A subclass gives `next_direction`, and `forget` if it remembers earlier steps."""
 
     Parameters: ClassVar[type[TrainParameters]] = LineParameters
-    states = ("a",)
+    states: ClassVar[tuple[str, ...]] = ("a",)
     a = 0.0  # the last step
+    resets = 0  # how often the direction had to fall back to -g
 
     def start(self) -> None:
         self.search = SEARCHES[self.parameters.searchFcn]
         self.history = History(self.parameters.delta, float(self.perf))  # hope to fall to 0
-        self.direction = -self.gradient
-        self.last_point: tuple[Array, Array] | None = None
         self.stuck = False
+        self._restart()
+
+    def _restart(self) -> None:
         self.forget()
+        self.direction, self.is_steepest = -self.gradient, True
+
+    def _reset(self) -> None:
+        self.resets += 1
+        self._restart()
 
     def forget(self) -> None:
         """Drop what earlier steps have taught, as the direction is -g again."""
@@ -54,26 +61,26 @@ class LineTrainer(Trainer):
         raise NotImplementedError
 
     def step(self) -> None:
-        end = None
-        if self.last_point is not None:
-            weights, gradient = self.last_point
-            direction = self.next_direction(self.weights - weights, self.gradient - gradient)
-            if direction is not None:
-                end = self._search_along(direction)
-            if end is None:
-                self.forget()
-        if end is None:
-            end = self._search_along(-self.gradient)
+        end = self._search()
+        if end is None and not self.is_steepest:
+            self._reset()
+            end = self._search()
         if end is None:
             self.a, self.stuck = 0.0, True
             return
-        self.last_point = self.weights, self.gradient
+        s, y = end.weights - self.weights, end.gradient - self.gradient
         self.history = History(end.step, float(self.perf - end.perf))
         self.a, self.weights, self.perf, _, self.gradient = end
 
-    def _search_along(self, direction: Array) -> Point | None:
-        """Return a lower point in this direction, unless it is not downhill or none is found."""
-        self.direction = direction
+        direction = self.next_direction(s, y)
+        if direction is not None and self.gradient.dot(direction) < 0:
+            self.direction, self.is_steepest = direction, False
+        else:
+            self._reset()
+
+    def _search(self) -> Point | None:
+        """Return a lower point in the direction, unless it is not downhill or none is found."""
+        direction = self.direction
         length = math.sqrt(direction.dot(direction))
         if not 0 < length < math.inf:
             return None

@@ -1,5 +1,7 @@
 """Quasi-Newton directions, from the last change s of the weights and y of the gradient."""
 
+from typing import ClassVar
+
 import numpy as np
 
 from nnclone.arrays import Array
@@ -13,11 +15,31 @@ class _SecantParameters(LineParameters):
     searchFcn = LineParameters.fields()["searchFcn"]._replace(default="srchbac")
 
 
-class OneStepSecant(LineTrainer):
+class _Secant(LineTrainer):
+    """Gives the further series that MATLAB's `tr` has for these two trainers."""
+
+    states: ClassVar[tuple[str, ...]] = ("dperf", "tol", "delta", "a")
+
+    @property
+    def dperf(self) -> float:
+        """The slope along the next direction."""
+        return float(self.gradient.dot(self.direction))
+
+    @property
+    def delta(self) -> float:
+        return self.history.step
+
+    @property
+    def tol(self) -> float:
+        return float(self.history.step / self.parameters.scale_tol)
+
+
+class OneStepSecant(_Secant):
     """One-step secant (Battiti 1992): the BFGS update of the identity, with no matrix."""
 
     name = "trainoss"
     Parameters = _SecantParameters
+    tol, delta = _Secant.delta, _Secant.tol  # MATLAB records each under the other's name
 
     def next_direction(self, s: Array, y: Array) -> Array | None:
         g, curvature = self.gradient, s.dot(y)
@@ -29,10 +51,11 @@ class OneStepSecant(LineTrainer):
         return direction
 
 
-class Bfgs(LineTrainer):
+class Bfgs(_Secant):
     """BFGS quasi-Newton."""
 
     name = "trainbfg"
+    states = (*_Secant.states, "resets")
     matrices_held = 1
 
     class Parameters(_SecantParameters):
