@@ -9,7 +9,6 @@ import nnclone as nn
 X, T = nn.iris_dataset()
 PR = nn.minmax(X)
 SCALING = ["removeconstantrows", "mapminmax"]
-FIXING = ["fixunknowns", *SCALING]
 
 
 def layers(net):
@@ -29,8 +28,8 @@ def layers(net):
             [],
             " trainrp sse",
         ),
-        (nn.newff, (X, T), "3purelin", FIXING, "dividerand trainlm mse"),
-        (nn.newff, (PR, T, 5), "5tansig 3purelin", FIXING, "dividerand trainlm mse"),
+        (nn.newff, (X, T), "3purelin", ["mapminmax"], "dividerand trainlm mse"),
+        (nn.newff, (PR, T, 5), "5tansig 3purelin", ["mapminmax"], "dividerand trainlm mse"),
         (
             nn.newff,
             (X, T, [6, 5], ["logsig"], "trainbr"),
@@ -45,9 +44,9 @@ def layers(net):
             [],
             " trainscg mae",
         ),
-        (nn.newcf, (X, T, 5), "5tansig 3purelin", FIXING, "dividerand trainlm mse"),
-        (nn.newfit, (X, T, 5), "5tansig 3purelin", FIXING, "dividerand trainlm mse"),
-        (nn.newpr, (X, T, 5), "5tansig 3tansig", FIXING, "dividerand trainscg mse"),
+        (nn.newcf, (X, T, 5), "5tansig 3purelin", ["mapminmax"], "dividerand trainlm mse"),
+        (nn.newfit, (X, T, 5), "5tansig 3purelin", ["mapminmax"], "dividerand trainlm mse"),
+        (nn.newpr, (X, T, 5), "5tansig 3tansig", ["mapminmax"], "dividerand trainscg mse"),
         (nn.feedforwardnet, (), "10tansig 0purelin", SCALING, "dividerand trainlm mse"),
         (nn.feedforwardnet, ([],), "0purelin", SCALING, "dividerand trainlm mse"),
         (nn.fitnet, (4, "trainbr"), "4tansig 0purelin", SCALING, "dividerand trainbr mse"),
@@ -130,3 +129,18 @@ def test_patternnet_gives_probabilities_after_its_processing_is_set_again(before
     net.output.processFcns = before
     net.output.processFcns = SCALING  # as in the script that nprtool generates
     assert_allclose(nn.configure(net, X, T)(X).sum(axis=0), 1)
+
+
+def test_a_cascade_first_draws_what_a_feedforward_network_draws():
+    nn.cascadeforwardnet([3, 2])
+    assert round(nn.rand(), 4) == 0.9572  # as MATLAB prints
+
+
+def test_steps_that_change_nothing_leave_a_configured_network():
+    x = np.vstack([X, np.ones(150)])
+    x[0, 0] = np.nan
+    assert nn.newff(x, T, 2).input.processFcns == ["fixunknowns", *SCALING]
+    net = nn.configure(nn.patternnet(2), X, T)
+    assert (net.input.processFcns, net.output.processFcns) == (["mapminmax"], [])
+    assert_allclose(net.input.processSettings[0].gain.ravel(), 2 / np.ptp(X, axis=1))
+    assert nn.newff(X, 2 * T - 1, 2).output.processFcns == ["mapminmax"]  # it stays on [-1, 1]

@@ -136,7 +136,7 @@ def test_loaded_network_goes_on_as_the_saved_one(tmp_path):
     assert_same(ws.IW[0, 0], net.IW[1, 1])
 
 
-@each_case()
+@each_case(lambda case: case["check"] != "other")
 def test_matlabs_workspace_survives_another_save(case, tmp_path):
     assert_restored(tmp_path, **vars(load(FOLDER / case["file"])))
 

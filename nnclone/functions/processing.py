@@ -28,6 +28,9 @@ class Processing(NamedTuple):
     fit: Callable[[Array, Any], Struct]
     transform: Callable[[Struct], Transform]
     needs_samples: bool  # False where each row's range is all that `fit` reads
+    # Says of fitted settings that a network leaves the step out, as one that changes nothing.
+    is_idle: Callable[[Struct], bool] = lambda ps: bool(ps.no_change)
+    fills_unknowns: bool = False
 
 
 def _column(values: Any) -> Array:
@@ -74,6 +77,11 @@ def _minmax_transform(ps: Struct) -> Rescale:
         xmin, xmax = _column(ps.xmin), _column(ps.xmax)
         ps = _gain_and_offset(xmin, xmax - xmin, ymin, scalar(ps.ymax) - ymin)
     return Rescale(_column(ps.xoffset), _column(ps.gain), ymin)
+
+
+def _minmax_is_idle(ps: Struct) -> bool:
+    """MATLAB's test, which forgets ymin: rows that run from 0 to 2 are never mapped to [-1, 1]."""
+    return not (np.count_nonzero(ps.xoffset) or np.count_nonzero(ps.gain != 1))
 
 
 class _StdParameters(Parameters, label="mapstd"):
@@ -170,7 +178,9 @@ def _pca_transform(ps: Struct) -> Project:
 
 PROCESSING = Registry[Processing]("processing function")
 for _processing in (
-    Processing("mapminmax", _MinMaxParameters, _fit_minmax, _minmax_transform, False),
+    Processing(
+        "mapminmax", _MinMaxParameters, _fit_minmax, _minmax_transform, False, _minmax_is_idle
+    ),
     Processing("mapstd", _StdParameters, _fit_std, _std_transform, True),
     Processing(
         "removeconstantrows",
@@ -179,7 +189,14 @@ for _processing in (
         _constant_rows_transform,
         False,
     ),
-    Processing("fixunknowns", _UnknownsParameters, _fit_unknowns, _unknowns_transform, False),
+    Processing(
+        "fixunknowns",
+        _UnknownsParameters,
+        _fit_unknowns,
+        _unknowns_transform,
+        False,
+        fills_unknowns=True,
+    ),
     Processing("processpca", _PcaParameters, _fit_pca, _pca_transform, True),
 ):
     PROCESSING.add(_processing.name, _processing)

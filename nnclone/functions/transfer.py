@@ -26,6 +26,14 @@ class Transfer(NamedTuple):
     elementwise: bool = True
 
 
+def _tansig(n: Array, a: Array) -> None:
+    """MATLAB's formula 2 / (1 + exp(-2n)) - 1, which reaches exactly 1 sooner than tanh does."""
+    np.exp(np.multiply(n, -2.0, a), a)  # an overflow gives inf, and so the right limit
+    a += 1.0
+    np.divide(2.0, a, a)
+    a -= 1.0
+
+
 def _tansig_backward(n: Array, a: Array, d: Array, spare: Array) -> None:
     np.multiply(a, a, spare)
     d *= np.subtract(1.0, spare, spare)
@@ -129,7 +137,7 @@ def _clipping(name: str, low: float, high: float) -> Transfer:
 
 TRANSFERS = Registry[Transfer]("transfer function")
 for _transfer in (
-    Transfer("tansig", np.tanh, _tansig_backward, (-1, 1), (-2, 2)),
+    Transfer("tansig", _tansig, _tansig_backward, (-1, 1), (-2, 2)),
     Transfer("logsig", _logsig, _logsig_backward, (0, 1), (-4, 4)),
     Transfer("purelin", _purelin, _purelin_backward),
     Transfer("softmax", _softmax, _softmax_backward, (0, 1), elementwise=False),
@@ -139,8 +147,8 @@ for _transfer in (
     Transfer("radbas", _radbas, _radbas_backward, (0, 1), (-2, 2), needs_net_input=True),
     Transfer("tribas", _tribas, _tribas_backward, (0, 1), (-1, 1), needs_net_input=True),
     Transfer("elliotsig", _elliotsig, _elliotsig_backward, (-1, 1), (-2, 2)),
-    Transfer("hardlim", _hardlim, _flat_backward, (0, 1)),
-    Transfer("hardlims", _hardlims, _flat_backward, (-1, 1)),
+    Transfer("hardlim", _hardlim, _flat_backward, (0, 1), (-1, 1)),
+    Transfer("hardlims", _hardlims, _flat_backward, (-1, 1), (-1, 1)),
     Transfer("compet", _compet, _flat_backward, (0, 1), elementwise=False),
 ):
     TRANSFERS.add(_transfer.name, _transfer)
@@ -222,7 +230,7 @@ def _public(name: str, formula: str, example: str) -> Callable[[Data], Any]:
     return function
 
 
-tansig = _public("tansig", "tanh(n)", "[-0.964, 0.0, 0.462]")
+tansig = _public("tansig", "2 / (1 + exp(-2n)) - 1, which is tanh(n)", "[-0.964, 0.0, 0.462]")
 logsig = _public("logsig", "1 / (1 + exp(-n))", "[0.119, 0.5, 0.622]")
 purelin = _public("purelin", "n", "[-2.0, 0.0, 0.5]")
 softmax = _public("softmax", "exp(n) / sum(exp(n)) down each column", "[0.049, 0.359, 0.592]")

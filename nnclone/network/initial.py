@@ -7,7 +7,7 @@ import numpy as np
 from nnclone.arrays import Array
 from nnclone.engine.topology import INPUT, Topology
 from nnclone.functions.transfer import Range
-from nnclone.stream import rands
+from nnclone.stream import symmetric
 
 
 def initial_weights(topology: Topology, input_ranges: Array) -> Array:
@@ -18,12 +18,13 @@ def initial_weights(topology: Topology, input_ranges: Array) -> Array:
     for number, (layer, matrix) in enumerate(layers, start=1):
         ranges[number] = np.array([layer.transfer.output_range], float).repeat(layer.size, axis=0)
         sources = np.concatenate([ranges[source] for source in layer.sources])
+        sources = np.where(np.isinf(sources), np.sign(sources), sources)
         if not (layer.size and len(sources)):
             continue
         active_range = layer.transfer.active_range
-        if math.isinf(active_range[1] - active_range[0]) or np.count_nonzero(np.isinf(sources)):
-            w = rands(layer.size, len(sources))
-            b = rands(layer.size)[:, 0] if layer.has_bias else np.empty(0)
+        if math.isinf(active_range[1] - active_range[0]):
+            w = symmetric(layer.size, len(sources))
+            b = symmetric(layer.size) if layer.has_bias else np.empty(0)
         else:
             w, b = _nguyen_widrow(layer.size, sources, active_range)
         matrix[int(layer.has_bias) :] = w.T
@@ -41,7 +42,7 @@ def _nguyen_widrow(size: int, ranges: Array, active_range: Range) -> tuple[Array
         return weights, np.zeros(size)
     half_width = (active_range[1] - active_range[0]) / 2
     length = 0.7 * size ** (1 / len(low)) * half_width
-    w = rands(size, len(low))
+    w = symmetric(size, len(low))
     w *= length / np.sqrt((w * w).sum(axis=1, keepdims=True))
     evenly = np.arange(1 - size, size, 2) / max(size - 1, 1)  # from -1 to 1
     b = length * evenly * np.sign(w[:, 0]) + sum(active_range) / 2

@@ -49,21 +49,25 @@ class Port:
         self._transforms = [s.transform for s in self.steps if s.transform and s.transform.changes]
 
     def fitted(self, data: Array) -> "Port":
-        """Return this port with every step fitted to (rows, samples) data."""
-        return self._fitted(row_ranges(data), bool(np.count_nonzero(np.isnan(data))), data)
+        """Return this port fitted to (rows, samples) data, less the steps that change nothing."""
+        has_unknowns = bool(np.count_nonzero(np.isnan(data)))
+        return self._fitted(row_ranges(data), has_unknowns, data, drop_idle=True)
 
     def _needs_samples(self, has_unknowns: bool) -> bool:
         return any(
-            step.processing.needs_samples
-            or (has_unknowns and step.processing.name == "fixunknowns")
+            step.processing.needs_samples or (has_unknowns and step.processing.fills_unknowns)
             for step in self.steps
         )
 
-    def _fitted(self, ranges: Array, has_unknowns: bool, samples: Array) -> "Port":
+    def _fitted(
+        self, ranges: Array, has_unknowns: bool, samples: Array, drop_idle: bool = False
+    ) -> "Port":
         data = samples if self._needs_samples(has_unknowns) else ranges
         steps = []
         for unfitted in self.steps:
             settings, transform = fit(unfitted.processing, data, unfitted.parameters)
+            if drop_idle and unfitted.processing.is_idle(settings):
+                continue
             steps.append(Step(unfitted.processing, unfitted.parameters, settings, transform))
             data = transform.apply(data) if transform.changes else data
         return Port(steps, ranges, row_ranges(data), has_unknowns)

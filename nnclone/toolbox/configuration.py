@@ -26,12 +26,12 @@ def fit_ports(net: Network, x: Array | None, t: Array | None, flat_targets: bool
         if np.isnan(inputs.ranges).all():
             raise ValueError("All inputs are NaN. Was x read from columns of text?")
     if t is not None:
+        if any(step.processing.fills_unknowns for step in output.steps):
+            raise ValueError("fixunknowns is for inputs. NaN targets are left out without it.")
         output = output.fitted(t)
         if np.count_nonzero(unknown := np.isnan(output.ranges[:, 0])):
             rows = "" if unknown.all() else f" of row {unknown.argmax()} (from 0)"
             raise ValueError(f"All targets{rows} are NaN. Each row of t needs a known value.")
-        if any(step.processing.name == "fixunknowns" for step in output.steps):
-            raise ValueError("fixunknowns is for inputs. NaN targets are left out without it.")
         net._flat_targets = flat_targets
     net._set_ports(inputs, output)
 

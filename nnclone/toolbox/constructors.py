@@ -99,7 +99,7 @@ def _from_data(
     cascade, output_transfer, trainer = style
     x, t, hidden = as_matrix(P, "P"), as_matrix(T, "T"), _sizes(S, "S")
     check_examples(x, t, ("P", "T"))
-    transfers = _transfers(TF, ["tansig"] * len(hidden) + [output_transfer])
+    transfers = _transfers(TF, ["tansig"] * len(hidden) + ["purelin"])
     net = Network(
         _topology(0, [*hidden, 0], transfers, cascade),
         (_port(IPF, "IPF"), _port(OPF, "OPF")),
@@ -108,6 +108,8 @@ def _from_data(
     )
     fit_ports(net, x, t, flat_targets=np.ndim(T) < 2)
     net._draw_weights()
+    if len(as_list(TF, "TF")) <= len(hidden):
+        net.layers[net.numLayers].transferFcn = output_transfer
     return net
 
 
@@ -219,6 +221,8 @@ def _unconfigured(
     target_scaling = step("mapminmax", ymin=0 if output == "softmax" else -1)
     ports = _port(_SCALING, "input"), Port([step("removeconstantrows"), target_scaling])
     settings = _settings(trainer, "", performance, "dividerand")
+    if cascade:
+        _unconfigured(name, hidden_sizes, trainer)
     net = Network(_topology(0, [*hidden, 0], transfers, cascade), ports, settings, name)
     net._draw_weights()  # MATLAB draws those between hidden layers now, which moves the stream
     return net
