@@ -1,6 +1,9 @@
 """What `compare` writes, and how it resumes."""
 
+import json
+import shutil
 from html.parser import HTMLParser
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -8,7 +11,7 @@ import pytest
 from matplotlib.image import imread
 
 from nnclone import NnWarning, compare, iris_dataset, newff
-from nnclone.studies import comparison
+from nnclone.studies import comparison, journal
 from nnclone.studies.formats import Sheet, digits
 from nnclone.studies.runs import Study
 
@@ -36,7 +39,7 @@ def scores(result):
 
 
 def contents(folder):
-    return {path.name: path.read_bytes() for path in folder.iterdir()}
+    return {path.name: path.read_bytes() for path in folder.glob("[!.]*") if path.is_file()}
 
 
 class Page(HTMLParser):
@@ -87,9 +90,9 @@ def test_rounding_up_adds_no_digit():
 
 def test_a_sweep_resumes_after_a_kill_in_the_middle_of_a_line(tmp_path, ran):
     whole = compare(X, T, **SWEEP, out=tmp_path)
-    journal = tmp_path / "finished-runs.log"
-    lines = journal.read_bytes().split(b"\n")
-    journal.write_bytes(b"\n".join(lines[:-1])[:-40])
+    log = tmp_path / "finished-runs.log"
+    lines = log.read_bytes().split(b"\n")
+    log.write_bytes(b"\n".join(lines[:-1])[:-40])
     ran.clear()
     assert scores(compare(X, T, **SWEEP, out=tmp_path)) == scores(whole)
     compare(X, T, **SWEEP, out=tmp_path)
@@ -171,3 +174,82 @@ def test_users_files_are_never_overwritten(tmp_path, ran):
         compare(X, T, **SWEEP, out=tmp_path)
     assert contents(tmp_path / "earlier-1") == {"summary.tex": b"edited"}
     assert (tmp_path / "notes.md").read_text() == "mine"
+
+
+@pytest.mark.parametrize("name", ["runs.csv", "spread.png", "finished-runs.log"])
+def test_a_protected_result_is_refused_before_any_run(tmp_path, ran, name):
+    compare(X, T, **SWEEP, out=tmp_path)
+    (tmp_path / name).chmod(0o444)
+    before = contents(tmp_path)
+    with pytest.raises(PermissionError, match="write-protected"):
+        compare(X, T, **SWEEP | {"seeds": 4}, out=tmp_path)
+    assert contents(tmp_path) == before and len(ran) == 6
+
+
+def test_a_folder_of_a_newer_format_is_refused(tmp_path, ran):
+    compare(X, T, **SWEEP, out=tmp_path)
+    manifest = tmp_path / "nnclone-study.json"
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format": 99}))
+    for _ in range(2):  # a refusal leaves no lock
+        with pytest.raises(ValueError, match="newer nnclone"):
+            compare(X, T, **SWEEP, out=tmp_path)
+
+
+# The first release wrote this folder, from this call.
+FORMAT_1 = Path(__file__).parent / "fixtures" / "compare-format1"
+FORMAT_1_CALL = {
+    "trainers": ["trainlm", "traincgf"],
+    "hidden": 2,
+    "params": {"epochs": 12},
+    "seeds": 2,
+}
+
+
+@pytest.fixture
+def old(tmp_path):
+    return shutil.copytree(FORMAT_1, tmp_path / "old")
+
+
+def test_a_finished_folder_of_format_1_opens_whole(old, ran):
+    for _ in range(2):
+        with pytest.warns(NnWarning, match="earlier version.*shown as they are"):
+            compare(X, T, **FORMAT_1_CALL, out=old)
+    assert not ran and not (old / "earlier-1").exists()
+    for name in ("runs.csv", "finished-runs.log"):
+        assert (old / name).read_bytes() == (FORMAT_1 / name).read_bytes()
+
+
+def test_format_1_keeps_only_the_runs_that_this_version_repeats(old, ran):
+    log = journal.Journal(None)
+    log._read(old / journal.JOURNAL)
+    for run in log.rows.values():
+        if run["setting"] == "traincgf":  # as if its line search had been another one
+            run["train_mse"] *= 1.001
+    (old / journal.JOURNAL).write_bytes(b"".join(map(journal._line, log.rows.values())))
+    before, more = contents(old), FORMAT_1_CALL | {"seeds": 3}
+
+    with pytest.warns(NnWarning, match=r"run again: traincgf\. .*earlier-1"):
+        grown = compare(X, T, **more, out=old)
+    assert contents(old / "earlier-1") == before and not (old / "earlier-2").exists()
+    seconds = [log.rows["trainlm", seed, 1]["seconds"] for seed in (1, 2)]
+    assert [run["seconds"] for run in grown.runs[:2]] == seconds
+    fresh = compare(X, T, **more)
+    assert [run["train_mse"] for run in grown.runs] == pytest.approx(
+        [run["train_mse"] for run in fresh.runs], rel=1e-6
+    )
+    ran.clear()
+    assert scores(compare(X, T, **more, out=old)) == scores(grown) and not ran
+
+
+def test_format_1_never_answers_for_other_networks(old, ran):
+    other = FORMAT_1_CALL | {"params": {"epochs": 3}}
+    with pytest.warns(NnWarning, match="run again: traincgf; trainlm"):
+        result = compare(X, T, **other, out=old)
+    assert scores(result) == scores(compare(X, T, **other))
+    assert contents(old / "earlier-1") == contents(FORMAT_1)
+
+
+def test_format_1_refuses_other_data(old, ran):
+    with pytest.raises(ValueError, match="holds runs with other data"):
+        compare(X + 1, T, **FORMAT_1_CALL, out=old)
+    assert contents(old) == contents(FORMAT_1)

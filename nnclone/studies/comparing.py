@@ -1,18 +1,22 @@
 """`compare`: check the request, run what is missing, and write the results."""
 
 from collections.abc import Mapping
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 from nnclone.arrays import Data
 from nnclone.files.atomic import FileName
+from nnclone.network.network import Network
 from nnclone.studies.comparison import FILES, Comparison
 from nnclone.studies.design import as_design
+from nnclone.studies.earlier_runs import settle_earlier_runs
+from nnclone.studies.fingerprint import fingerprint
 from nnclone.studies.folder import Folder
-from nnclone.studies.journal import JOURNAL, Journal, fingerprint, identity
+from nnclone.studies.journal import JOURNAL, Journal, identity
 from nnclone.studies.rehearsal import rehearse
 from nnclone.studies.runs import FAILED, Study, has_failed
 from nnclone.studies.samples import as_samples
-from nnclone.studies.settings import Builder, Setting, cross
+from nnclone.studies.settings import Builder, Combination, cross
 from nnclone.studies.sweep import sweep
 
 
@@ -90,26 +94,34 @@ def compare(
     study = Study(samples, as_design(samples.x.shape[1], seeds, folds, holdout), bool(divide))
     settings = cross(build, trainers, hidden, transfers, params)
     networks = rehearse(study, settings)
-    folder = None
-    if out is not None:
-        prints = {name: fingerprint(net, samples.x) for name, net in networks.items()}
-        folder = Folder(out, "compare", identity(study, prints), (*FILES, JOURNAL))
-    journal = Journal(folder)
-    _run_missing(study, settings, journal, jobs, progress, folder)
+    with _folder(out, study, networks) as folder:
+        journal = Journal(folder)
+        if folder:
+            settle_earlier_runs(folder, journal, study, settings, networks)
+        _run_missing(study, settings, journal, jobs, progress, folder)
 
-    trials = study.design.trials()
-    rows = [journal.rows[setting.name, *trial] for setting in settings for trial in trials]
-    if all(map(has_failed, rows)):
-        raise ValueError(f"All runs failed. The first: {rows[0]['stop'].removeprefix(FAILED)}")
-    result = Comparison(study, settings, networks, rows, str(title))
-    if folder:
-        folder.publish(result._files(), keep_earlier=len(journal.rows) > len(rows))
+        trials = study.design.trials()
+        rows = [journal.rows[setting.name, *trial] for setting in settings for trial in trials]
+        if all(map(has_failed, rows)):
+            raise ValueError(f"All runs failed. The first: {rows[0]['stop'].removeprefix(FAILED)}")
+        result = Comparison(study, settings, networks, rows, str(title))
+        if folder:
+            folder.publish(result.files(), keep_earlier=len(journal.rows) > len(rows))
     return result
+
+
+def _folder(
+    out: FileName | None, study: Study, networks: dict[str, Network]
+) -> AbstractContextManager[Folder | None]:
+    if out is None:
+        return nullcontext()
+    prints = {name: fingerprint(net, study.samples.x) for name, net in networks.items()}
+    return Folder(out, "compare", identity(study, prints), (*FILES, JOURNAL))
 
 
 def _run_missing(
     study: Study,
-    settings: list[Setting],
+    settings: list[Combination],
     journal: Journal,
     jobs: int | None,
     progress: bool | None,

@@ -11,7 +11,7 @@ from nnclone.studies import display, figures
 from nnclone.studies.folder import csv_bytes, png_bytes, text_bytes
 from nnclone.studies.formats import Sheet, markdown
 from nnclone.studies.runs import Row, Study, describe_network
-from nnclone.studies.settings import Setting, value_text
+from nnclone.studies.settings import Combination, value_text
 from nnclone.studies.statistics import BEST
 from nnclone.studies.summary import summarise
 from nnclone.studies.sweep import one_blas_thread
@@ -45,7 +45,7 @@ class Comparison:
     def __init__(
         self,
         study: Study,
-        settings: list[Setting],
+        settings: list[Combination],
         networks: dict[str, Network],
         rows: list[Row],
         title: str,
@@ -119,7 +119,8 @@ class Comparison:
             display.notes(study, self.summary, self.runs),
         )
 
-    def _files(self) -> dict[str, bytes]:
+    def files(self) -> dict[str, bytes]:
+        """Return the tables and plots that `compare` writes into its folder, by file name."""
         sheet = self._sheet()
         pictures = "".join(
             f"\n![{markdown(name.removesuffix('.png'))}]({name})\n" for name in _FIGURES

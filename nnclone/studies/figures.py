@@ -10,6 +10,7 @@ import numpy as np
 
 from nnclone.arrays import Array
 from nnclone.plots import style
+from nnclone.studies.display import is_accuracy
 from nnclone.studies.formats import plain
 from nnclone.studies.runs import Row, column
 
@@ -46,7 +47,7 @@ def spread_figure(
     if len(thesis):
         axes.plot(thesis, rows, "*", color=style.RED, markersize=11, label="thesis")
     known = scores[~np.isnan(scores)]
-    if "RMSE" in label and len(known) and 0 < 30 * known.min() < known.max():
+    if not is_accuracy(summary[0]) and len(known) and 0 < 30 * known.min() < known.max():
         axes.set_xscale("log")
         axes.set_xlim(left=known.min() / 1.5)
     names = [

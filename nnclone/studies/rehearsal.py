@@ -2,16 +2,16 @@
 
 from nnclone.network.network import Network
 from nnclone.stream import private_stream, rand
-from nnclone.studies.journal import fingerprint
+from nnclone.studies.fingerprint import fingerprint
 from nnclone.studies.runs import Study
-from nnclone.studies.settings import Setting
+from nnclone.studies.settings import Combination
 
 
-def rehearse(study: Study, settings: list[Setting]) -> dict[str, Network]:
+def rehearse(study: Study, settings: list[Combination]) -> dict[str, Network]:
     """Return each setting's first network, untrained."""
     draw, x = study.design.draw(1, 1), study.samples.x
     networks: dict[str, Network] = {}
-    first_to_make: dict[tuple[int, str], Setting] = {}
+    first_to_make: dict[tuple[int, str], Combination] = {}
     for setting in settings:
         net, twin = study.network(setting, draw), study.network(setting, draw)
         made = fingerprint(net, x)
@@ -34,7 +34,7 @@ def rehearse(study: Study, settings: list[Setting]) -> dict[str, Network]:
     return networks
 
 
-def _check_seeds_matter(study: Study, setting: Setting) -> None:
+def _check_seeds_matter(study: Study, setting: Combination) -> None:
     given = study.samples.take(study.design.draw(1, 1).train)
     next_numbers = []
     for seed in (1, 2):

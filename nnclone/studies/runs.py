@@ -14,8 +14,8 @@ from nnclone.optimize.record import TrainingRecord
 from nnclone.optimize.trainer import Stop
 from nnclone.stream import private_stream
 from nnclone.studies.design import Design, Draw
-from nnclone.studies.samples import Samples
-from nnclone.studies.settings import Setting, sizes_text
+from nnclone.studies.samples import Dataset
+from nnclone.studies.settings import Combination, sizes_text
 from nnclone.toolbox.training import train
 
 Row = dict[str, Any]
@@ -26,7 +26,7 @@ _CURVE_POINTS = 60
 class Study(NamedTuple):
     """All that a worker needs besides the setting."""
 
-    samples: Samples
+    samples: Dataset
     design: Design
     divide: bool
 
@@ -34,17 +34,17 @@ class Study(NamedTuple):
     def scored_set(self) -> str:
         return "test" if self.design.held_out else "train"
 
-    def network(self, setting: Setting, draw: Draw) -> Network:
+    def network(self, setting: Combination, draw: Draw) -> Network:
         """Build a network that has seen only the training samples."""
         x, t = self.samples.take(draw.train)
         with private_stream(draw.weight_seed):
             net = setting.network(x, t)
         for port, given, whole in (
-            (net._input, x, self.samples.x),
-            (net._output, t, self.samples.t),
+            (net.input, x, self.samples.x),
+            (net.output, t, self.samples.t),
         ):
-            is_foreign = port.steps and not np.array_equal(port.ranges, row_ranges(given))
-            if is_foreign and np.array_equal(port.ranges, row_ranges(whole)):
+            is_foreign = port.processFcns and not np.array_equal(port.range, row_ranges(given))
+            if is_foreign and np.array_equal(port.range, row_ranges(whole)):
                 raise ValueError(
                     "build scaled the network by all samples, the held-out ones too. Make the "
                     "network inside build, from the x and t that it is given."
@@ -58,7 +58,7 @@ class Study(NamedTuple):
         with private_stream(draw.division_seed):
             return train(net, *self.samples.take(draw.train))
 
-    def run(self, setting: Setting, seed: int, fold: int) -> Row:
+    def run(self, setting: Combination, seed: int, fold: int) -> Row:
         """Return the outcome and the error curve. A failure is an outcome too."""
         draw = self.design.draw(seed, fold)
         row: Row = {"setting": setting.name, "seed": seed, "fold": fold}
@@ -91,7 +91,8 @@ class Study(NamedTuple):
 
 
 def has_failed(run: Row) -> bool:
-    return bool(run["stop"].startswith(FAILED))
+    """A run that has failed has no measurements, only the error in its 'stop'."""
+    return math.isnan(run.get("epochs", math.nan))
 
 
 def column(rows: Sequence[Row], name: str) -> Array:
@@ -117,9 +118,9 @@ def _progress(tr: TrainingRecord) -> Row:
 
 def describe_network(net: Network) -> Row:
     """Return the columns that say which network a setting is."""
-    layers = net._topology.layers
+    *hidden, _ = (layer.size for layer in net.layers)
     return {
         "trainer": net.trainFcn,
-        "hidden": layers[0].size if len(layers) == 2 else sizes_text(l.size for l in layers[:-1]),
-        "transfer": "+".join(layer.transfer.name for layer in layers),
+        "hidden": hidden[0] if len(hidden) == 1 else sizes_text(hidden),
+        "transfer": "+".join(layer.transferFcn for layer in net.layers),
     }

@@ -14,7 +14,7 @@ TASKS = ("classify", "regress")
 _FEW_VALUES = 10
 
 
-class Samples(NamedTuple):
+class Dataset(NamedTuple):
     """Inputs (R, Q) and targets (U, Q). `classes` names the rows of one-hot targets."""
 
     x: Array
@@ -34,7 +34,7 @@ class Samples(NamedTuple):
         return f"{task}: {self.x.shape[1]} samples, {counted(len(self.x), 'input')}, {outputs}."
 
 
-def as_samples(x: Data, t: Data, task: str | None) -> Samples:
+def as_samples(x: Data, t: Data, task: str | None) -> Dataset:
     """Check the data, and turn class labels into one-hot targets."""
     if task not in (None, *TASKS):
         raise ValueError(f"task must be 'classify' or 'regress', got {task!r}.")
@@ -49,7 +49,7 @@ def as_samples(x: Data, t: Data, task: str | None) -> Samples:
     if (task or _evident_task(targets)) == "regress":
         if not np.ptp(targets, axis=1).any():
             raise ValueError("The targets are the same in every sample: there is nothing to learn.")
-        return Samples(inputs, targets, ())
+        return Dataset(inputs, targets, ())
     if len(targets) == 1:
         values, codes = np.unique(targets[0], return_inverse=True)
         return _classes(inputs, [number_text(value) for value in values.tolist()], codes)
@@ -113,7 +113,7 @@ def _evident_task(t: Array) -> str:
     return "regress"
 
 
-def _classes(x: Array, labels: Iterable[Any], codes: Any) -> Samples:
+def _classes(x: Array, labels: Iterable[Any], codes: Any) -> Dataset:
     names = tuple(map(str, labels))
     sizes = np.bincount(codes, minlength=len(names))
     if np.count_nonzero(sizes) < 2:
@@ -129,4 +129,4 @@ def _classes(x: Array, labels: Iterable[Any], codes: Any) -> Samples:
             notice(f"{other!r} and {name!r} count as two classes. If they are one, spell it once.")
     if (sizes == 1).any():
         notice(f"Class {names[(sizes == 1).argmax()]!r} has only one sample. Is it misspelt?")
-    return Samples(x, (np.arange(len(names))[:, None] == codes).astype(np.float64), names)
+    return Dataset(x, (np.arange(len(names))[:, None] == codes).astype(np.float64), names)

@@ -3,17 +3,18 @@
 import inspect
 import itertools
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any, NamedTuple
 
 from nnclone.arrays import Array, as_count
+from nnclone.errors import suggestion
 from nnclone.files.tables.cells import number_text
 from nnclone.functions.transfer import TRANSFERS
 from nnclone.network.network import Network
-from nnclone.optimize.trainer import TrainParameters
 from nnclone.optimize.trainers import TRAINERS
-from nnclone.parameters import as_list
+from nnclone.parameters import Rule, as_list
+from nnclone.studies.networks import is_trained, parameter_spelling, prepared
 from nnclone.toolbox.constructors import newff
-from nnclone.toolbox.problem import make_ready
 
 Builder = Callable[..., Network]
 
@@ -24,7 +25,7 @@ def _default_builder(
     return newff(x, t, hidden, transfer, trainer)
 
 
-class Setting(NamedTuple):
+class Combination(NamedTuple):
     """One row of a comparison. What is None is left to the builder."""
 
     name: str
@@ -46,7 +47,7 @@ class Setting(NamedTuple):
         net = self.builder(x.copy(), t.copy(), **choices)
         if not isinstance(net, Network):
             raise TypeError(f"build must return a network, got {type(net).__name__}.")
-        if net._record is not None:
+        if is_trained(net):
             raise ValueError("build must return an untrained network: compare trains it.")
         net = net.copy()
         if self.trainer and net.trainFcn != self.trainer:
@@ -54,8 +55,7 @@ class Setting(NamedTuple):
         for name, value in self.params.items():
             net.trainParam[name] = value
         net.trainParam.showWindow = net.trainParam.showCommandLine = False
-        make_ready(net, x, t, flat_targets=False)
-        return net
+        return prepared(net, x, t)
 
 
 def _takes(builder: Builder, name: str) -> bool:
@@ -84,7 +84,7 @@ def sizes_text(sizes: Any) -> str:
 
 def cross(
     build: Any, trainers: Any, hidden: Any, transfers: Any, params: Mapping[str, Any] | None
-) -> list[Setting]:
+) -> list[Combination]:
     """Return every combination, each named by what sets it apart."""
     builders = _builders(build, hidden=hidden, transfer=transfers)
     trainer_names = _axis(trainers, "trainers", lambda trainer: TRAINERS[trainer].name)
@@ -94,7 +94,7 @@ def cross(
         trainer_names = [name or "trainlm" for name in trainer_names]
         layouts = [(10,) if sizes is None else sizes for sizes in layouts]
     values = _parameter_values(params, trainer_names)
-    settings: dict[str, Setting] = {}
+    settings: dict[str, Combination] = {}
     for label, trainer, sizes, names, *chosen in itertools.product(
         builders, trainer_names, layouts, functions, *values.values()
     ):
@@ -105,7 +105,9 @@ def cross(
         words += ["+".join(names)] if len(functions) > 1 else []
         words += [f"{key} {value_text(own[key])}" for key in own if len(values[key]) > 1]
         name = ", ".join(words) or trainer or label
-        settings[name] = Setting(name, builders[label], trainer, sizes, _fill(names, sizes), own)
+        settings[name] = Combination(
+            name, builders[label], trainer, sizes, _fill(names, sizes), own
+        )
     return list(settings.values())
 
 
@@ -176,17 +178,24 @@ def _parameter_values(params: Any, trainers: list[Any]) -> dict[str, list[Any]]:
         raise TypeError(f"params must be a dict such as {{'lr': [0.01, 0.1]}}, got {params!r}.")
     values = {}
     for given_name, given in (params or {}).items():
-        name = TrainParameters()._spelling(given_name)
-        owners = [TRAINERS[t].Parameters for t in trainers if t and _own({name: None}, t)]
-        checker = owners[0] if owners else TrainParameters
-
-        def checked(value: Any, name: str = name, checker: Any = checker) -> Any:
-            try:
-                return checker({name: value})[name]
-            except KeyError as error:  # without its advice about MATLAB scripts
-                raise ValueError(str(error).partition(" MATLAB")[0]) from None
-
-        values[name] = _axis([] if given is None else given, f"params[{name!r}]", checked)
-        if all(trainers) and not owners:
-            raise ValueError(f"trainParam.{name} has no effect with {', '.join(trainers)}.")
+        name = parameter_spelling(given_name)
+        check = partial(_parameter_rule(name, trainers).checked, f"trainParam.{name}")
+        values[name] = _axis([] if given is None else given, f"params[{name!r}]", check)
     return values
+
+
+def _parameter_rule(name: str, trainers: list[Any]) -> Rule:
+    """Return the legal values of a field. A trainer of None is left to the builder."""
+    known = {
+        field: declared.rule
+        for trainer in TRAINERS.entries.values()
+        for field, declared in trainer.Parameters.fields().items()
+    }
+    if name not in known:
+        raise ValueError(f"trainParam has no field {name!r}. {suggestion(str(name), known)}")
+    if not all(trainers):
+        return known[name]
+    for trainer in trainers:
+        if declared := TRAINERS[trainer].Parameters.fields().get(name):
+            return declared.rule
+    raise ValueError(f"trainParam.{name} has no effect with {', '.join(trainers)}.")

@@ -12,9 +12,10 @@ from nnclone.optimize.feedback import is_watched
 from nnclone.optimize.trainers import TRAINERS
 from nnclone.parameters import Registry
 from nnclone.studies.runs import Row, Study
-from nnclone.studies.settings import Setting
+from nnclone.studies.settings import Combination
+from nnclone.studies.workers import parallel
 
-Job = tuple[Setting, int, int]  # with its seed and fold
+Job = tuple[Combination, int, int]  # with its seed and fold
 
 _REGISTRIES: tuple[Registry[Any], ...] = (TRAINERS, TRANSFERS, PERFORMANCES)
 _BUILT_IN = [set(registry.entries) for registry in _REGISTRIES]
@@ -52,7 +53,7 @@ def sweep(
     """Give each run to `keep` as soon as it ends. `done` more were finished earlier."""
     from concurrent.futures import BrokenExecutor
 
-    from joblib import Parallel, delayed
+    from joblib import delayed
     from tqdm import tqdm
 
     registered = [
@@ -64,7 +65,7 @@ def sweep(
     # Workers may be threads, which would restore each other's limits and filters out of order.
     with bar, one_blas_thread(), warnings.catch_warnings():
         warnings.filterwarnings("ignore", module="joblib")  # its count of tasks left by Ctrl-C
-        rows = Parallel(jobs, return_as="generator_unordered")(
+        rows = parallel(jobs, return_as="generator_unordered")(
             delayed(_work)(study, job, registered) for job in todo
         )
         try:

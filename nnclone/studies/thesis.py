@@ -18,7 +18,7 @@ from nnclone.studies.tutorial import Tutorial, run_tutorial
 from nnclone.toolbox.datasets import iris_dataset
 
 
-class Table(NamedTuple):
+class ThesisTable(NamedTuple):
     """One of the thesis's tables, with the accuracy and the seconds that it prints."""
 
     title: str
@@ -28,14 +28,14 @@ class Table(NamedTuple):
 
 
 TABLES = {
-    "hidden": Table("Hidden neurons", "hidden", {3: 92, 6: 98, 8: 98, 10: 96, 1000: 88}),
-    "trainer": Table(
+    "hidden": ThesisTable("Hidden neurons", "hidden", {3: 92, 6: 98, 8: 98, 10: 96, 1000: 88}),
+    "trainer": ThesisTable(
         "Trainers",
         "trainers",
         {"trainlm": 98, "trainbr": 94, "trainrp": 96, "trainscg": 96, "traingdm": 80},
         (2.89, 2.93, 4.32, 6.76, 6.88),
     ),
-    "transfer": Table(
+    "transfer": ThesisTable(
         "Transfer functions",
         "transfers",
         {"tansig+purelin": 98, "purelin+purelin": 90, "tansig+tansig": 96, "purelin+tansig": 96},
@@ -53,25 +53,30 @@ _FILES = (
 def run_thesis(seeds: int, divide: bool, jobs: int | None, out: FileName) -> str:
     """Run both studies, write their files into `out`, and return the tables as text."""
     seeds = as_count(seeds, "seeds", least=1)
-    folder = Folder(out, "thesis", {"seeds": seeds, "divide": divide}, _FILES)
-    results = {name: run_table(name, seeds, divide, jobs) for name in TABLES}
-    rows = {name: _rows(name, result) for name, result in results.items()}
-    sheets = {name: _sheet(TABLES[name], rows[name]) for name in TABLES}
-    tutorial = run_tutorial(seeds)
-    protocol, key = _protocol(seeds, divide), _key([row for own in rows.values() for row in own])
+    with Folder(out, "thesis", {"seeds": seeds, "divide": divide}, _FILES) as folder:
+        results = {name: run_table(name, seeds, divide, jobs) for name in TABLES}
+        rows = {name: _rows(name, result) for name, result in results.items()}
+        sheets = {name: _sheet(TABLES[name], rows[name]) for name in TABLES}
+        tutorial = run_tutorial(seeds)
+        protocol, key = (
+            _protocol(seeds, divide),
+            _key([row for own in rows.values() for row in own]),
+        )
 
-    final = results["trainer"].runs[0]
-    plots = run_figures(results["trainer"].repeat(final), *results["trainer"].split(final))
-    files = dict(zip(RUN_CAPTIONS, map(png_bytes, plots), strict=True))
-    for name, result in results.items():
-        marks = list(TABLES[name].accuracy.values())
-        files[f"spread-{name}.png"] = png_bytes(result.plot_spread(marks))
-    files["tutorial.png"] = png_bytes(tutorial_figure(tutorial))
-    files["tutorial.csv"] = csv_bytes(_tutorial_runs(tutorial))
-    files["tables.csv"] = csv_bytes([row for own in rows.values() for row in own])
-    files["runs.csv"] = csv_bytes([run for name in TABLES for run in _runs(name, results[name])])
-    files["report.md"] = text_bytes(_report(protocol, key, sheets, final, tutorial))
-    folder.publish(files)
+        final = results["trainer"].runs[0]
+        plots = run_figures(results["trainer"].repeat(final), *results["trainer"].split(final))
+        files = dict(zip(RUN_CAPTIONS, map(png_bytes, plots), strict=True))
+        for name, result in results.items():
+            marks = list(TABLES[name].accuracy.values())
+            files[f"spread-{name}.png"] = png_bytes(result.plot_spread(marks))
+        files["tutorial.png"] = png_bytes(tutorial_figure(tutorial))
+        files["tutorial.csv"] = csv_bytes(_tutorial_runs(tutorial))
+        files["tables.csv"] = csv_bytes([row for own in rows.values() for row in own])
+        files["runs.csv"] = csv_bytes(
+            [run for name in TABLES for run in _runs(name, results[name])]
+        )
+        files["report.md"] = text_bytes(_report(protocol, key, sheets, final, tutorial))
+        folder.publish(files)
 
     first, second, third = sheets.values()
     shown = first, second, third._replace(notes=[key]), _tutorial_sheet(tutorial)
@@ -132,7 +137,7 @@ def _rows(name: str, result: Comparison) -> list[Row]:
     return rows
 
 
-def _sheet(table: Table, rows: list[Row]) -> Sheet:
+def _sheet(table: ThesisTable, rows: list[Row]) -> Sheet:
     lines = []
     for row in rows:
         cells = {

@@ -39,7 +39,7 @@ def _large() -> tuple[Array, Array]:
     return x, np.eye(5)[:, scores.argmax(axis=0)]
 
 
-class Problem(NamedTuple):
+class Benchmark(NamedTuple):
     caption: str
     data: Callable[[], tuple[Array, Array]]
     options: dict[str, Any]
@@ -53,18 +53,18 @@ def _race(hidden: list[int], goal: float) -> dict[str, Any]:
 
 
 PROBLEMS = {
-    "Sine": Problem(
+    "Sine": Benchmark(
         "Two periods at 41 points, 1-5-1, to an mse of 0.002 within 2000 epochs",
         _sine,
         _race([5], 0.002),
     ),
-    "Parity": Problem(
+    "Parity": Benchmark(
         "3 bits, 3-10-10-1, to an mse of 0.001 within 2000 epochs", _parity, _race([10, 10], 0.001)
     ),
-    "Body fat": Problem("252 samples, 13-10-1", bodyfat_dataset, {"hidden": 10}),
-    "Wine": Problem("178 samples, 13-10-3", wine_dataset, {"hidden": 10}),
-    "Iris": Problem("150 samples, 4-10-3", iris_dataset, {"hidden": 10}),
-    "Large": Problem(
+    "Body fat": Benchmark("252 samples, 13-10-1", bodyfat_dataset, {"hidden": 10}),
+    "Wine": Benchmark("178 samples, 13-10-3", wine_dataset, {"hidden": 10}),
+    "Iris": Benchmark("150 samples, 4-10-3", iris_dataset, {"hidden": 10}),
+    "Large": Benchmark(
         "8000 made-up samples in 5 classes, 40-40-5 (1845 weights). No epoch starts after 0.5 s",
         _large,
         {"hidden": 40, "params": {"time": 0.5}},
