@@ -22,7 +22,6 @@ def test_dividerand_cuts_a_permutation_and_sorts():
     assert lists(nn.dividerand(150)) == [sorted(part) for part in np.split(order, [104, 127])]
 
 
-@pytest.mark.parametrize("divide", [nn.dividerand, nn.divideblock, nn.divideint])
 @pytest.mark.parametrize(
     "arguments, sizes",
     [
@@ -34,15 +33,59 @@ def test_dividerand_cuts_a_permutation_and_sorts():
         ((1,), [1, 0, 0]),
     ],
 )
-def test_halves_round_up_and_training_takes_the_rest(divide, arguments, sizes):
-    split = divide(*arguments)
+def test_halves_round_up_and_training_takes_the_rest(arguments, sizes):
+    split = nn.dividerand(*arguments)
     assert [len(part) for part in split] == sizes
     assert sorted(np.concatenate(split)) == list(range(arguments[0]))
 
 
-def test_divideint_spreads_every_set():
-    for part, gap in zip(nn.divideint(100, 0.6, 0.2, 0.2), (3, 5, 5), strict=True):
-        assert np.diff([-1, *part, 100]).max() <= gap
+@pytest.mark.parametrize(
+    "arguments, sizes",
+    [
+        ((7000,), [4900, 1050, 1050]),  # these two are MATLAB's
+        ((750, 0.85, 0.15, 0), [638, 112, 0]),
+        ((10, 2, 1, 1), [5, 3, 2]),
+    ],
+)
+def test_divideblock_rounds_its_boundaries(arguments, sizes):
+    split = nn.divideblock(*arguments)
+    assert [len(part) for part in split] == sizes
+    assert np.concatenate(split).tolist() == list(range(arguments[0]))
+
+
+@pytest.mark.parametrize(
+    "ratios, period, validation, test",
+    [
+        ((0.7, 0.15, 0.15), 20, [2, 8, 15], [4, 10, 17]),
+        ((70, 15, 15), 20, [2, 8, 15], [4, 10, 17]),
+        ((0.6, 0.2, 0.2), 5, [2], [3]),
+        ((0.8, 0.1, 0.1), 10, [2], [5]),
+    ],
+)
+def test_divideint_deals_matlabs_patterns(ratios, period, validation, test):
+    place = np.arange(1003) % period + 1
+    sets = np.isin(place, validation) + 2 * np.isin(place, test)
+    assert lists(nn.divideint(1003, *ratios)) == lists(np.flatnonzero(sets == k) for k in range(3))
+
+
+@pytest.mark.parametrize("divide", [nn.dividerand, nn.divideblock, nn.divideint])
+@pytest.mark.parametrize("ratios", [(1, 0, 0), (0, 1, 1), (0.5, 0, 0.5), (np.pi, np.e, 1)])
+@pytest.mark.parametrize("samples", [0, 1, 7, 500])
+def test_every_sample_is_in_one_set_of_about_its_share(divide, ratios, samples):
+    split = divide(samples, *ratios)
+    assert sorted(np.concatenate(split)) == list(range(samples))
+    for part, ratio in zip(split, ratios, strict=True):
+        assert abs(len(part) - samples * ratio / sum(ratios)) <= (1 if ratio else 0)
+
+
+def test_parameters_come_by_position_by_name_or_as_a_struct():
+    expected = [[0, 1], [2], [3]]
+    ratios = {"trainRatio": 0.5, "valRatio": 0.25, "testRatio": 0.25}
+    assert lists(nn.divideblock(4, **ratios)) == expected
+    assert lists(nn.divideblock(4, nn.Struct(ratios))) == expected
+    assert lists(nn.divideblock(4, ratios | {"testRatio": 9}, testRatio=0.25)) == expected
+    with pytest.raises(TypeError, match="valratios"):
+        nn.divideblock(4, valratios=0.1)
 
 
 @pytest.mark.parametrize(

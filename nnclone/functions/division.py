@@ -58,33 +58,56 @@ class Division(NamedTuple):
     split: Callable[[int, Any], Split]
 
 
-def _sizes(samples: int, p: _RatioParameters) -> tuple[int, int, int]:
+def _shares(p: _RatioParameters) -> list[float]:
+    ratios = [p.trainRatio, p.valRatio, p.testRatio]
     total = p.trainRatio + p.valRatio + p.testRatio
     if not total:
         raise ValueError("trainRatio, valRatio and testRatio are all 0: raise trainRatio.")
-    validation = math.floor(samples * (p.valRatio / total) + 0.5)  # MATLAB rounds halves up
-    test = min(math.floor(samples * (p.testRatio / total) + 0.5), samples - validation)
-    return samples - validation - test, validation, test
+    return [ratio / total for ratio in ratios]
 
 
-def _cut(order: Indices, sizes: tuple[int, int, int]) -> Split:
-    first, second = sizes[0], sizes[0] + sizes[1]
+def _rounded(value: float) -> int:
+    return math.floor(value + 0.5)  # MATLAB rounds halves up
+
+
+def _cut(order: Indices, first: int, second: int) -> Split:
     return np.sort(order[:first]), np.sort(order[first:second]), np.sort(order[second:])
 
 
 def _at_random(samples: int, p: _RatioParameters) -> Split:
-    sizes = _sizes(samples, p)
-    return _cut(randperm(samples), sizes)
+    """Round the sizes of the validation and test sets. Training takes the rest."""
+    _, validation_share, test_share = _shares(p)
+    validation = _rounded(samples * validation_share)
+    train = max(samples - validation - _rounded(samples * test_share), 0)
+    return _cut(randperm(samples), train, train + validation)
 
 
 def _in_blocks(samples: int, p: _RatioParameters) -> Split:
-    return _cut(np.arange(samples), _sizes(samples, p))
+    """Round the two boundaries, so that the sizes can differ from dividerand's by one."""
+    train_share, validation_share, _ = _shares(p)
+    first, second = samples * train_share, samples * (train_share + validation_share)
+    return _cut(np.arange(samples), _rounded(first), _rounded(second))
 
 
 def _interleaved(samples: int, p: _RatioParameters) -> Split:
-    sizes = _sizes(samples, p)
-    evenly_spread = np.concatenate([(np.arange(size) + 0.5) / max(size, 1) for size in sizes])
-    return _cut(evenly_spread.argsort(kind="stable").argsort(), sizes)
+    """Deal each sample to the set that is furthest short of its share; a tie goes to the first."""
+    from fractions import Fraction
+
+    # Count in whole parts of a sample, so that rounding breaks no tie.
+    shares = [Fraction(share).limit_denominator(10**6) for share in _shares(p)]
+    denominator = math.lcm(*(share.denominator for share in shares))
+    parts = [int(share * denominator) for share in shares]
+    whole = sum(parts)
+    shortfalls = {which: 0 for which, part in enumerate(parts) if part}
+    pattern = []
+    for _ in range(min(samples, whole)):  # then no set is short, and the pattern repeats
+        neediest = max(shortfalls, key=shortfalls.__getitem__)
+        pattern.append(neediest)
+        shortfalls[neediest] -= whole
+        for which in shortfalls:
+            shortfalls[which] += parts[which]
+    sets = np.resize(pattern, samples)
+    return np.flatnonzero(sets == 0), np.flatnonzero(sets == 1), np.flatnonzero(sets == 2)
 
 
 def _by_lists(samples: int, p: _ListParameters) -> Split:

@@ -1,6 +1,6 @@
 """The division functions, as users call them on a number of samples or on data."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -11,17 +11,13 @@ from nnclone.functions.division import DIVISIONS
 from nnclone.structs import Struct
 
 
-def _call(
-    name: str, data: Data, given: tuple[Any, ...], nargout: int, named: dict[str, Any]
-) -> Any:
+def _divide(name: str, data: Data, nargout: int, **given: Any) -> Any:
+    """Divide with the parameters that are not None. The first may be a struct of them all."""
     division = DIVISIONS[name]
-    fields = list(division.parameters.fields())
-    if given and isinstance(given[0], Struct | Mapping):
-        parameters = division.parameters(given[0], **named)
-    elif len(given) <= 3:
-        parameters = division.parameters(dict(zip(fields, given, strict=False)), **named)
-    else:
-        raise TypeError(f"{name} takes at most four arguments, got {len(given) + 1}.")
+    first = next(iter(given), "")
+    struct = given.pop(first) if isinstance(given.get(first), Struct | Mapping) else None
+    named = {field: value for field, value in given.items() if value is not None}
+    parameters = division.parameters(struct, **named)
     array = as_array(data, "Q")
     if array.size == 1:
         check_nargout(f"{name} of a number", nargout, 3)
@@ -32,19 +28,25 @@ def _call(
     return outputs(name, (*parts, *split), nargout)
 
 
-def _public(name: str, summary: str, example: str, result: str) -> Callable[..., Any]:
-    def function(Q: Data, *shares: Any, nargout: int = 3, **parameters: Any) -> Any:
-        return _call(name, Q, shares, nargout, parameters)
+def dividerand(
+    Q: Data,
+    trainRatio: Any = None,
+    valRatio: Any = None,
+    testRatio: Any = None,
+    *,
+    nargout: int = 3,
+) -> Any:
+    """Divide samples at random.
 
-    function.__name__ = function.__qualname__ = name
-    function.__doc__ = f"""{summary}
-
-    Use it, or its name, as ``net.divideFcn``, or call
-    ``{name}({", ".join(["Q", *DIVISIONS[name].parameters.fields()])})``.
+    Call it, or use it or its name as ``net.divideFcn``. So it is with all division functions.
 
     Parameters
     ----------
     Q : int, or array_like of shape (R, Q)
+        The number of samples, or the samples themselves.
+    trainRatio, valRatio, testRatio : float, optional
+        The shares of the three sets, by default 0.7, 0.15 and 0.15. They are divided by their sum.
+        A struct such as ``net.divideParam`` may stand for all three.
     nargout : int
         For a matrix, 6 adds the three index lists.
 
@@ -55,22 +57,84 @@ def _public(name: str, summary: str, example: str, result: str) -> Callable[...,
 
     Examples
     --------
-    >>> [indices.tolist() for indices in {name}({example})]
-    {result}
+    >>> [indices.tolist() for indices in dividerand(4, 0.5, 0.25, 0.25)]
+    [[0, 2], [1], [3]]
     """
-    return function
+    return _divide(
+        "dividerand", Q, nargout, trainRatio=trainRatio, valRatio=valRatio, testRatio=testRatio
+    )
 
 
-dividerand = _public(
-    "dividerand", "Divide samples at random.", "4, 0.5, 0.25, 0.25", "[[0, 2], [1], [3]]"
-)
-divideblock = _public(
-    "divideblock", "Divide samples into three blocks.", "4, 0.5, 0.25, 0.25", "[[0, 1], [2], [3]]"
-)
-divideint = _public(
-    "divideint", "Divide samples by interleaving.", "4, 0.5, 0.25, 0.25", "[[0, 3], [1], [2]]"
-)
-divideind = _public(
-    "divideind", "Divide samples by your own lists.", "4, [0, 3], [2], [1]", "[[0, 3], [2], [1]]"
-)
-dividetrain = _public("dividetrain", "Give all samples to training.", "3", "[[0, 1, 2], [], []]")
+def divideblock(
+    Q: Data,
+    trainRatio: Any = None,
+    valRatio: Any = None,
+    testRatio: Any = None,
+    *,
+    nargout: int = 3,
+) -> Any:
+    """Divide samples into three blocks.
+
+    The arguments and results are those of `dividerand`.
+
+    Examples
+    --------
+    >>> [indices.tolist() for indices in divideblock(4, 0.5, 0.25, 0.25)]
+    [[0, 1], [2], [3]]
+    """
+    return _divide(
+        "divideblock", Q, nargout, trainRatio=trainRatio, valRatio=valRatio, testRatio=testRatio
+    )
+
+
+def divideint(
+    Q: Data,
+    trainRatio: Any = None,
+    valRatio: Any = None,
+    testRatio: Any = None,
+    *,
+    nargout: int = 3,
+) -> Any:
+    """Divide samples by interleaving.
+
+    Each sample in turn goes to the set that is furthest short of its share.
+    The arguments and results are those of `dividerand`.
+
+    Examples
+    --------
+    >>> [indices.tolist() for indices in divideint(4, 0.5, 0.25, 0.25)]
+    [[0, 3], [1], [2]]
+    """
+    return _divide(
+        "divideint", Q, nargout, trainRatio=trainRatio, valRatio=valRatio, testRatio=testRatio
+    )
+
+
+def divideind(
+    Q: Data, trainInd: Any = None, valInd: Any = None, testInd: Any = None, *, nargout: int = 3
+) -> Any:
+    """Divide samples by your own lists.
+
+    The lists hold sample positions from 0, and one that is not given is empty.
+    `Q`, `nargout` and the results are those of `dividerand`.
+
+    Examples
+    --------
+    >>> [indices.tolist() for indices in divideind(4, [0, 3], [2], [1])]
+    [[0, 3], [2], [1]]
+    """
+    return _divide("divideind", Q, nargout, trainInd=trainInd, valInd=valInd, testInd=testInd)
+
+
+def dividetrain(Q: Data, divideParam: Any = None, *, nargout: int = 3) -> Any:
+    """Give all samples to training.
+
+    `divideParam` may be a network's, which is empty.
+    `Q`, `nargout` and the results are those of `dividerand`.
+
+    Examples
+    --------
+    >>> [indices.tolist() for indices in dividetrain(3)]
+    [[0, 1, 2], [], []]
+    """
+    return _divide("dividetrain", Q, nargout)
