@@ -4,15 +4,17 @@ BLAS threads leave the element-wise work on one core, and NumPy's and SciPy's po
 is held to one thread while we work, and as many threads of our own share out the samples.
 """
 
-import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from functools import cache, partial
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from functools import partial
 from queue import SimpleQueue
 from typing import Any, Self, TypeVar
 
 import numpy as np
+
+from nnclone.engine.blas import blas_held
+from nnclone.engine.blas import blas_threads_restored as blas_threads_restored
 
 Part = TypeVar("Part")
 Result = TypeVar("Result")
@@ -24,33 +26,6 @@ WORTH_A_THREAD = 8e6  # multiply-adds; less is done before a sleeping thread has
 # for a long time after each call, and would take a core from ours.
 WORTH_BLAS_THREADS = 1200
 
-_lock = threading.Lock()
-_teams_at_work = 0
-_users_setting: dict[Any, int] = {}
-
-
-@cache
-def _blas_libraries(scipy_is_loaded: bool) -> list[Any]:
-    from threadpoolctl import ThreadpoolController
-
-    return list(ThreadpoolController().select(user_api="blas").lib_controllers)
-
-
-def _set_blas_threads(limited: bool) -> None:
-    for library, threads in _users_setting.items():
-        if threads > 1:
-            library.set_num_threads(1 if limited else threads)
-
-
-@contextmanager
-def blas_threads_restored() -> Iterator[None]:
-    """Give BLAS its threads back, for the work on one large matrix."""
-    _set_blas_threads(limited=False)
-    try:
-        yield
-    finally:
-        _set_blas_threads(limited=True)
-
 
 class _Worker(threading.Thread):
     """Runs one job at a time. An executor's futures would cost a tenth of a short epoch."""
@@ -61,13 +36,14 @@ class _Worker(threading.Thread):
         self._results: SimpleQueue[Any] = SimpleQueue()
         self.start()
 
-    @np.errstate(all="ignore")
     def run(self) -> None:
-        while job := self.jobs.get():
-            try:
-                self._results.put(job())
-            except BaseException as error:
-                self._results.put(error)
+        # Both settings can be per thread, so those of the calling thread do not reach us.
+        with blas_held(), np.errstate(all="ignore"):
+            while job := self.jobs.get():
+                try:
+                    self._results.put(job())
+                except BaseException as error:
+                    self._results.put(error)
 
     def result(self) -> Any:
         if isinstance(result := self._results.get(), BaseException):
@@ -81,21 +57,13 @@ class Team:
     def __init__(self) -> None:
         self.size = 1
         self._workers: list[_Worker] = []
+        self._hold = ExitStack()
 
     def __enter__(self) -> Self:
-        global _teams_at_work
-        libraries = _blas_libraries("scipy.linalg" in sys.modules)
-        with _lock:
-            if not _teams_at_work:
-                _users_setting.clear()
-                _users_setting.update({lib: lib.get_num_threads() or 1 for lib in libraries})
-                _set_blas_threads(limited=True)
-            _teams_at_work += 1
-            self.size = min(MOST_THREADS, min(_users_setting.values(), default=1))
+        self.size = min(MOST_THREADS, self._hold.enter_context(blas_held()))
         return self
 
     def __exit__(self, *exception: object) -> None:
-        global _teams_at_work
         try:
             for worker in self._workers:
                 worker.jobs.put(None)
@@ -103,10 +71,7 @@ class Team:
                 worker.join()
         finally:
             self.size, self._workers = 1, []
-            with _lock:
-                _teams_at_work -= 1
-                if not _teams_at_work:
-                    _set_blas_threads(limited=False)
+            self._hold.close()
 
     def map(
         self, job: Callable[[int, Part], Result], parts: Sequence[Part], cost: float
