@@ -11,6 +11,7 @@ string              `String`                            array of ``StringDType``
 categorical         `Category`                          object array of `Category`
 struct              `Struct`                            object array of `Struct`
 cell                `Cell`                              `Cell`
+table               `Table`
 function_handle     any Python function
 ==================  ==================================  ========================================
 
@@ -25,6 +26,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nnclone.cell import Cell
+from nnclone.files.tables.table import Table
 from nnclone.network.network import Network
 from nnclone.structs import Struct
 
@@ -115,6 +117,7 @@ _OBJECT_CLASSES = (
     (Struct, "struct"),
     (Category, "categorical"),
     (Network, "network"),
+    (Table, "table"),
 )
 
 
@@ -136,6 +139,8 @@ def to_array(value: Any) -> AnyArray:
         array = np.array(value)
     elif isinstance(value, int | float):
         return np.array([[float(value)]])
+    elif isinstance(value, Table):
+        raise TypeError("A table cannot be used here. Take its values with table2array or T.name.")
     elif not isinstance(value, list | tuple | range):
         return object_array([value], (1, 1))
     elif _holds_only_numbers(value):
@@ -161,7 +166,10 @@ def object_array(entries: Any, shape: tuple[int, ...]) -> AnyArray:
 
 
 def to_value(array: Any) -> Any:
-    """Return a result of NumPy in its usual form: 1x1 is a scalar, and a char row is a str."""
+    """Return a result of NumPy in its usual form: 1x1 is a scalar, and a char row is a str.
+
+    A number stays one of NumPy's, so that dividing it by zero gives Inf as in MATLAB.
+    """
     if not isinstance(array, np.ndarray | np.generic):
         return array
     kind = array.dtype.kind
@@ -176,7 +184,9 @@ def to_value(array: Any) -> Any:
         return array.astype(np.float64) if array.dtype == np.int64 else array
     if kind == "T":
         return String(array.item())
-    return array.item() if array.dtype.char in "dD?O" or array.dtype == np.int64 else array[0, 0]
+    if kind == "b":
+        return array.item()
+    return np.float64(array[0, 0]) if array.dtype == np.int64 else array[0, 0]
 
 
 def like(model: Any, array: AnyArray) -> Any:
@@ -211,7 +221,8 @@ def to_class(numbers: Any, dtype: Any) -> AnyArray:
         inside = np.clip(np.nan_to_num(numbers.astype(np.float64)), limits.min, highest)
         numbers = rounded(inside)
     with np.errstate(over="ignore"):
-        return np.asarray(numbers, dtype)
+        converted: AnyArray = np.asarray(numbers, dtype)
+    return converted
 
 
 def rounded(numbers: AnyArray) -> AnyArray:
