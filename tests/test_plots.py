@@ -29,6 +29,7 @@ from nnclone.plots import (
     postreg,
     view,
 )
+from nnclone.plots.figure import ToolboxFigure
 from nnclone.plots.style import panels
 from nnclone.structs import Struct
 
@@ -270,6 +271,13 @@ def test_a_font_newer_than_the_font_cache_is_found(monkeypatch):
     assert fonts.cjk_family.__wrapped__() in fonts.CJK_FAMILIES
 
 
+@needs_chinese_font
+def test_dollars_that_are_no_formula_stay_as_written():
+    text = matplotlib.text.Text(text="$5 到 $6 或 $7")
+    fonts.complete_font(text)
+    assert text.get_text() == "$5 到 $6 或 $7"
+
+
 def test_a_missing_chinese_font_is_explained(monkeypatch):
     monkeypatch.setattr(fonts, "cjk_family", lambda: None)
     with pytest.warns(NnWarning, match="No Chinese font"):
@@ -294,6 +302,53 @@ def test_only_an_empty_figure_is_drawn_into():
     assert plotroc(T, Y) is opened
     assert opened.get_size_inches().tolist() == [7, 7]
     assert plotroc(T, Y) is not opened
+
+
+def test_an_empty_figure_of_our_own_class_is_drawn_into():
+    opened = plt.figure(3, FigureClass=ToolboxFigure)
+    assert plotroc(T, Y) is opened and plt.get_fignums() == [3]
+
+
+def test_a_numbered_figure_of_the_script_is_never_one_of_ours():
+    ours = [plotroc(T, Y), plotconfusion(T, Y), plotregression(T, Y)]
+    assert plt.gcf() is ours[-1]
+    for number in (0, 1, 2, 3, 100, 1001):
+        assert plt.figure(number) not in ours and not plt.gcf().axes
+
+
+@pytest.mark.parametrize("automatic_default", [False, True])
+def test_subplots_adjust_sets_the_margins(automatic_default):
+    with matplotlib.rc_context({"figure.constrained_layout.use": automatic_default}):
+        figure = plotregression(T, Y)
+        rendered(figure)
+        figure.axes[0].set_aspect("auto")
+        figure.axes[0].set_box_aspect(None)
+        plt.subplots_adjust(left=0.3, bottom=0.25, right=0.8, top=0.7)
+        rendered(figure)
+    assert_allclose(figure.axes[0].get_position().extents, [0.3, 0.25, 0.8, 0.7])
+
+
+def test_a_figure_with_a_colour_bar_can_be_laid_out_by_hand():
+    figure, [axes] = panels("test")
+    figure.colorbar(axes.imshow(T))
+    figure.subplots_adjust(left=0.3)
+    rendered(figure)
+    assert figure.subplotpars.left == 0.3 and figure.get_layout_engine() is None
+
+
+@needs_chinese_font
+@pytest.mark.parametrize("family", ["DejaVu Sans", ["DejaVu Sans", fonts.cjk_family()]])
+@pytest.mark.parametrize("form", ["% $R^2$", "$R_{%}$", "$R_%$", r"$\text{a %}\mathrm{%}$"])
+def test_chinese_beside_or_in_a_formula_is_drawn(family, form, caplog):
+    pictures = []
+    for word in ("预测", "结果"):  # dummy glyphs would make them look alike
+        figure, [axes] = panels("test", size=(3, 2), window=False)
+        axes.set_title(form.replace("%", word), fontfamily=family, fontweight="bold")
+        pictures.append(rendered(figure))
+        drawn = axes.get_title()
+        rendered(figure)
+        assert axes.get_title() == drawn
+    assert pictures[0] != pictures[1] and not caplog.records
 
 
 def test_a_figure_without_a_window_is_saved_at_print_resolution(tmp_path):

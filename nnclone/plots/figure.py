@@ -30,16 +30,19 @@ class ToolboxFigure(Figure):
     @classmethod
     def adopt(cls, figure: Figure, size: tuple[float, float]) -> Figure | None:
         """Take over a figure if it is empty, keeping a size that its owner chose."""
-        if type(figure) is not Figure or figure.get_children() != [figure.patch]:
+        if figure.get_children() != [figure.patch]:
             return None
-        # The owner may hold this very object, so it cannot be replaced by a new one.
-        figure.__class__ = cls
+        if type(figure) is Figure:
+            # The owner may hold this very object, so it cannot be replaced by a new one.
+            figure.__class__ = cls
+        if not isinstance(figure, cls):
+            return None
         if list(figure.get_size_inches()) == list(matplotlib.rcParams["figure.figsize"]):
             figure.set_size_inches(size)
-        cls._lay_out_automatically(figure)
+        figure._lay_out_automatically()
         return figure
 
-    def _lay_out_automatically(self: Figure) -> None:
+    def _lay_out_automatically(self) -> None:
         self.set_layout_engine("constrained", w_pad=0.08, h_pad=0.08)
 
     def draw(self, renderer: RendererBase) -> None:
@@ -60,8 +63,19 @@ class ToolboxFigure(Figure):
     def tight_layout(self, **options: Any) -> None:
         """Hand the layout to the user, who need not know that it was automatic before."""
         self._complete_fonts()
-        self.set_layout_engine(None)
+        self._lay_out_by_hand()
         super().tight_layout(**options)
+
+    def subplots_adjust(self, *margins: Any, **options: Any) -> None:
+        """Hand the layout to the user, since an automatic one would ignore these margins."""
+        self._lay_out_by_hand()
+        super().subplots_adjust(*margins, **options)
+
+    def _lay_out_by_hand(self) -> None:
+        # None means the default of rcParams, which may be automatic too.
+        by_hand: Any = {"figure.autolayout": False, "figure.constrained_layout.use": False}
+        with matplotlib.rc_context(by_hand):
+            self.set_layout_engine(None)
 
     def _complete_fonts(self) -> None:
         for text in self.findobj(Text):

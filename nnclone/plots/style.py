@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 from unicodedata import east_asian_width
+from weakref import WeakKeyDictionary
 
 if TYPE_CHECKING:
     from matplotlib.artist import Artist
@@ -21,7 +22,10 @@ BLUE, GREEN, RED, GREY, ORANGE = "#0b46d8", "#109a2e", "#dc1f1f", "#555555", "#f
 SET_COLOURS = (BLUE, GREEN, RED, GREY, "#8e44ad", "#12a5b5")
 
 _MOST_OPEN_FIGURES = 8
+_FIRST_NUMBER = 1_000_001  # far from those that a script names, as in plt.figure(2)
 _serial_numbers = itertools.count(1)
+# The figures that we have opened, oldest first, each with its kind of plot.
+_kinds: WeakKeyDictionary[Figure, str] = WeakKeyDictionary()
 
 
 def new_figure(kind: str, size: tuple[float, float], *, window: bool = True) -> Figure:
@@ -40,8 +44,14 @@ def new_figure(kind: str, size: tuple[float, float], *, window: bool = True) -> 
     if plt.get_fignums() and (current := ToolboxFigure.adopt(plt.gcf(), size)):
         return current
     _close_surplus_figure()
+    number = max([_FIRST_NUMBER - 1, *plt.get_fignums()]) + 1
+    figure = plt.figure(number, figsize=size, FigureClass=ToolboxFigure)
     label = f"nnclone {kind} {next(_serial_numbers)}"
-    return plt.figure(label, figsize=size, FigureClass=ToolboxFigure)
+    figure.set_label(label)
+    if figure.canvas.manager:
+        figure.canvas.manager.set_window_title(label)
+    _kinds[figure] = kind
+    return figure
 
 
 def _close_surplus_figure() -> None:
@@ -50,14 +60,20 @@ def _close_surplus_figure() -> None:
 
     from nnclone.plots.figure import in_notebook
 
-    ours = [label for label in plt.get_figlabels() if label.startswith("nnclone ")]
+    ours = [figure for figure in _kinds if _is_open(figure)]
     if len(ours) >= _MOST_OPEN_FIGURES:
-        kinds = [label.rpartition(" ")[0] for label in ours]
-        [(commonest, _)] = Counter(kinds).most_common(1)
-        oldest = ours[kinds.index(commonest)]
+        [(commonest, _)] = Counter(_kinds[figure] for figure in ours).most_common(1)
+        oldest = next(figure for figure in ours if _kinds[figure] == commonest)
         if in_notebook():  # the cell's end would be too late to show it
-            importlib.import_module("IPython.display").display(plt.figure(oldest))
+            importlib.import_module("IPython.display").display(oldest)
         plt.close(oldest)
+
+
+def _is_open(figure: Figure) -> bool:
+    """A closed figure's number may have gone to another, so the label is compared."""
+    import matplotlib.pyplot as plt
+
+    return figure.get_label() in plt.get_figlabels()
 
 
 def panels(
