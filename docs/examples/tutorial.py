@@ -16,7 +16,7 @@ net.IW[1, 1], net.LW[2, 1] = random.randn(10, 4), random.randn(3, 10)
 net.b[1], net.b[2] = np.zeros(10), np.zeros(3)
 net.trainParam.epochs = 1000
 net.trainParam.min_grad = 0
-history: list[tuple[float, float]] = []
+history: list[tuple[float, float, float]] = []
 
 
 def accuracy(t, y):
@@ -26,17 +26,18 @@ def accuracy(t, y):
 def record(net, tr):
     y = net(x_train)
     loss = crossentropy(t_train.ravel(), y.ravel())  # as one row, it is the binary form
-    history.append((loss, accuracy(t_train, y)))
+    history.append((loss, accuracy(t_train, y), accuracy(t_test, net(x_test))))
 
 
 figure, (left, right) = plt.subplots(1, 2, figsize=(9, 3.5), layout="constrained")
 for rate in (0.1, 0.01):  # the tutorial's 0.1 is too high to settle
     history.clear()
     net.trainParam.lr = rate / 2  # its loss is half the summed squared error
-    trained = train(net, x_train, t_train, callback=record)
-    losses, accuracies = np.transpose(history)
+    # train returns the best epoch's network. The tutorial scores the last, which record sees.
+    train(net, x_train, t_train, callback=record)
+    losses, accuracies, test_accuracies = np.transpose(history)
     print(f"Last loss at rate {rate}: {losses[-1]:.3f}")
-    print(f"Test accuracy at rate {rate}: {accuracy(t_test, trained(x_test)):.1f}%")
+    print(f"Test accuracy at rate {rate}: {test_accuracies[-1]:.1f}%")
     left.plot(losses, label=f"rate {rate}")
     right.plot(accuracies)
 

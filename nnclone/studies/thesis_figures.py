@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -81,10 +81,16 @@ def _predictions(t: Array, y: Array, name: str) -> Figure:
     return figure
 
 
-def tutorial_figure(tutorial: Tutorial) -> Figure:
-    figure, (loss, right) = style.panels("tutorial", 2, (4.4, 3.4), window=False)
-    loss.plot(tutorial.loss_curve, color=style.BLUE, linewidth=0.6)
-    right.plot(tutorial.accuracy_curve, color=style.GREEN, linewidth=0.6)
-    style.describe(loss, "Training loss", "epoch", "binary cross-entropy")
-    style.describe(right, "Training accuracy", "epoch", "%")
+def tutorial_figure(tutorials: Sequence[Tutorial]) -> Figure:
+    """Draw a row per learning rate, on the same scales."""
+    figure, grid = style.panels("tutorial", 2 * len(tutorials), (4.4, 3), columns=2, window=False)
+    highest_loss = max(tutorial.loss_curve.max() for tutorial in tutorials)
+    for tutorial, loss, right in zip(tutorials, grid[::2], grid[1::2], strict=True):
+        loss.plot(tutorial.loss_curve, color=style.BLUE, linewidth=0.6)
+        right.plot(tutorial.accuracy_curve, color=style.GREEN, linewidth=0.6)
+        loss.set_ylim(0, 1.05 * highest_loss)
+        right.set_ylim(0, 103)
+        rate = f"at rate {tutorial.rate}"
+        style.describe(loss, f"Training loss {rate}", "epoch", "binary cross-entropy")
+        style.describe(right, f"Training accuracy {rate}", "epoch", "%")
     return figure

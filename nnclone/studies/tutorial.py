@@ -13,12 +13,14 @@ from nnclone.toolbox.datasets import iris_dataset
 from nnclone.toolbox.general import minmax
 from nnclone.toolbox.training import train
 
+RATES = (0.1, 0.01)  # the tutorial's own, and one at which its curves settle
 _TRAINING_SAMPLES = 105
 
 
 class Tutorial(NamedTuple):
-    """Final accuracies in percent by seed, and the first seed's curves by epoch."""
+    """The last epoch's accuracies in percent by seed, and the first seed's curves by epoch."""
 
+    rate: float
     train_accuracy: Array
     test_accuracy: Array
     loss_curve: Array
@@ -35,28 +37,34 @@ def _split() -> tuple[Indices, Indices]:
     return order[:_TRAINING_SAMPLES], order[_TRAINING_SAMPLES:]
 
 
-def _network(x: Array, seed: int) -> Network:
+def _network(x: Array, seed: int, rate: float) -> Network:
     with private_stream(seed):
         net = newff(minmax(x), [10, 3], ["logsig", "logsig"], "traingd", "learngd", "sse")
     normal = np.random.RandomState(seed).standard_normal
     net.IW[1, 1], net.LW[2, 1] = normal((4, 10)).T, normal((10, 3)).T
     net.b[1], net.b[2] = np.zeros((10, 1)), np.zeros((3, 1))
-    # The tutorial's rate of 0.1 is on half the summed squared error.
-    net.trainParam = {"lr": 0.05, "epochs": 1000, "min_grad": 0, "showWindow": False}
+    # The tutorial's rate is on half the summed squared error.
+    net.trainParam = {"lr": rate / 2, "epochs": 1000, "min_grad": 0, "showWindow": False}
     return net
 
 
-def run_tutorial(seeds: int) -> Tutorial:
+def _networks_by_epoch(net: Network, x: Array, t: Array) -> list[Network]:
+    """`train` returns the network of the best epoch, but the tutorial keeps that of the last."""
+    networks: list[Network] = []
+    train(net, x, t, callback=lambda current, tr: networks.append(current))
+    return networks
+
+
+def run_tutorial(seeds: int, rate: float) -> Tutorial:
     """Train from the weights of seeds 1 to `seeds`, on the tutorial's one split."""
     inputs, targets = iris_dataset()
     (x, t), (x_test, t_test) = ((inputs[:, part], targets[:, part]) for part in _split())
-    history, scores = [], []
-
-    def record(net: Network, tr: object) -> None:
-        y = net(x)
-        history.append((_binary_cross_entropy(t, y), accuracy(t, y)))
-
+    scores = []
     for seed in range(1, seeds + 1):
-        net = train(_network(x, seed), x, t, callback=record if seed == 1 else None)
-        scores.append((accuracy(t, net(x)), accuracy(t_test, net(x_test))))
-    return Tutorial(*np.array(scores).T, *np.array(history).T)
+        networks = _networks_by_epoch(_network(x, seed, rate), x, t)
+        last = networks[-1]
+        scores.append((accuracy(t, last(x)), accuracy(t_test, last(x_test))))
+        if seed == 1:
+            outputs = [net(x) for net in networks]
+    curves = [(_binary_cross_entropy(t, y), accuracy(t, y)) for y in outputs]
+    return Tutorial(rate, *np.array(scores).T, *np.array(curves).T)
