@@ -6,6 +6,7 @@ import math
 from typing import TYPE_CHECKING, Any
 
 from nnclone.arrays import Indices
+from nnclone.engine.blas import one_blas_thread
 from nnclone.network.network import Network
 from nnclone.studies import display, figures
 from nnclone.studies.folder import csv_bytes, png_bytes, text_bytes
@@ -14,7 +15,6 @@ from nnclone.studies.runs import Row, Study, describe_network
 from nnclone.studies.settings import Combination, value_text
 from nnclone.studies.statistics import BEST
 from nnclone.studies.summary import summarise
-from nnclone.studies.sweep import one_blas_thread
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

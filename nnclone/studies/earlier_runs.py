@@ -8,6 +8,7 @@ them only if this version repeats the longest of them.
 
 import math
 
+from nnclone.engine.blas import one_blas_thread
 from nnclone.errors import warn
 from nnclone.network.network import Network
 from nnclone.studies import format1
@@ -15,7 +16,6 @@ from nnclone.studies.folder import FORMAT, Folder
 from nnclone.studies.journal import JOURNAL, NETWORKS, Journal
 from nnclone.studies.runs import Study, has_failed
 from nnclone.studies.settings import Combination
-from nnclone.studies.sweep import one_blas_thread
 
 _ROUNDING = 1e-6  # relative, in a trained network's error
 

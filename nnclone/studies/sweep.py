@@ -2,10 +2,9 @@
 
 import warnings
 from collections.abc import Callable, Sequence
-from functools import cache
-from importlib import import_module
 from typing import Any
 
+from nnclone.engine.blas import one_blas_thread
 from nnclone.functions.performance import PERFORMANCES
 from nnclone.functions.transfer import TRANSFERS
 from nnclone.optimize.feedback import is_watched
@@ -19,19 +18,6 @@ Job = tuple[Combination, int, int]  # with its seed and fold
 
 _REGISTRIES: tuple[Registry[Any], ...] = (TRAINERS, TRANSFERS, PERFORMANCES)
 _BUILT_IN = [set(registry.entries) for registry in _REGISTRIES]
-
-
-@cache
-def _blas() -> Any:
-    from threadpoolctl import ThreadpoolController
-
-    import_module("scipy.linalg")  # it brings a BLAS of its own
-    return ThreadpoolController().select(user_api="blas")
-
-
-def one_blas_thread() -> Any:
-    """Return a context in which results and times do not depend on the number of cores."""
-    return _blas().limit(limits=1)
 
 
 def _work(study: Study, job: Job, registered: list[dict[str, Any]]) -> Row:
@@ -62,8 +48,8 @@ def sweep(
     ]
     shown = is_watched() if progress is None else progress
     bar = tqdm(total=done + len(todo), initial=done, unit="run", leave=False, disable=not shown)
-    # Workers may be threads, which would restore each other's limits and filters out of order.
-    with bar, one_blas_thread(), warnings.catch_warnings():
+    # Workers may be threads, which would restore each other's filters out of order.
+    with bar, warnings.catch_warnings():
         warnings.filterwarnings("ignore", module="joblib")  # its count of tasks left by Ctrl-C
         rows = parallel(jobs, return_as="generator_unordered")(
             delayed(_work)(study, job, registered) for job in todo
