@@ -15,8 +15,10 @@ from records import FOLDER, each_case
 
 import nnclone as nn
 from nnclone import Network, Struct, load, save
+from nnclone.cell import Cell
 from nnclone.network.network import UnsupportedNetwork
 from nnclone.network.ports import Port
+from nnclone.structs import StructArray
 
 pytestmark = pytest.mark.filterwarnings("ignore::nnclone.NnWarning")
 X, T = nn.iris_dataset()
@@ -45,6 +47,7 @@ def assert_same(loaded, saved):
     elif isinstance(saved, np.ndarray):
         np.testing.assert_array_equal(loaded, saved, strict=True)
     elif isinstance(saved, list | tuple):
+        assert getattr(loaded, "shape", None) == getattr(saved, "shape", None)
         for pair in zip(loaded, saved, strict=True):
             assert_same(*pair)
     else:
@@ -70,6 +73,9 @@ VALUES = st.recursive(
     lambda inner: (
         st.lists(inner, max_size=4)
         | st.tuples(inner, inner)
+        | st.lists(inner, max_size=3).map(Cell)
+        | st.lists(inner, min_size=4, max_size=4).map(lambda entries: Cell(entries, (2, 2)))
+        | st.lists(inner.map(lambda value: Struct(a=value)), max_size=3).map(StructArray)
         | st.dictionaries(NAMES, inner, max_size=3)
         | st.dictionaries(NAMES, inner, max_size=3).map(Struct)
     ),

@@ -1,34 +1,18 @@
 """Damaged and oversized .mat files."""
 
-import struct
 import tracemalloc
-import zlib
 
 import numpy as np
 import pytest
 import scipy.io
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from mat_bytes import HEADER, array, compressed, element, words
 
 from nnclone import iris_dataset, load, newff, save
 from nnclone.files.mat import elements
 
 pytestmark = pytest.mark.filterwarnings("ignore::nnclone.NnWarning")
-HEADER = b"MATLAB 5.0 MAT-file".ljust(124) + b"\x00\x01IM"
-
-
-def element(kind, data):
-    return struct.pack("<II", kind, len(data)) + data + bytes(-len(data) % 8)
-
-
-def array(kind, shape, contents=b""):
-    parts = element(6, struct.pack("<II", kind, 0)) + element(5, struct.pack("<2i", *shape))
-    return element(14, parts + element(1, b"a") + contents)
-
-
-def compressed(data):
-    data = zlib.compress(data)
-    return struct.pack("<II", 15, len(data)) + data
 
 
 def nested(depth):
@@ -36,6 +20,14 @@ def nested(depth):
     for _ in range(depth):
         data = array(1, (1, 1), data)
     return data
+
+
+def sparse(rows, starts, shape=(2, 1)):
+    places = element(5, words(*rows)) + element(5, words(*starts))
+    return array(5, shape, places + element(9, np.ones(len(rows)).tobytes()))
+
+
+SEVEN = array(6, (1, 1), element(9, np.float64(7).tobytes()), name="")
 
 
 @pytest.fixture(scope="module")
@@ -58,7 +50,12 @@ def sound_file(tmp_path_factory):
         (HEADER + array(1, (2**30, 2**30)), "limit of 5,000,000 cells"),
         (HEADER + array(2, (2**30, 1), element(5, bytes(4)) + element(1, b"")), "5,000,000"),
         (HEADER + array(6, (2**30, 1)), "limit of 4 GiB"),
-        (HEADER + array(5, (2**30, 2**10)), "limit of 4 GiB"),
+        (HEADER + sparse([0], [0, 1], (2**30, 2**10)), "invalid columns"),
+        (HEADER + sparse([0], [0, 2]), "invalid columns"),
+        (HEADER + sparse([0, 1], [0, 2, 1], (2, 2)), "invalid columns"),
+        (HEADER + sparse([2], [0, 1]), "invalid rows"),
+        (HEADER + array(1, (1, 2), SEVEN + SEVEN[:-8]), "longer than the array"),
+        (HEADER + array(1, (1, 1), array(6, (1, 2), element(9, bytes(8)), "")), "size 1"),
         (HEADER + compressed(nested(0) + bytes(10**8)), "wrong length"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -9,11 +9,10 @@ import pytest
 import scipy.io
 import scipy.sparse
 from octave import needs_octave, run_octave
-from records import FOLDER, case_named, read_case
 
 import nnclone as nn
-from nnclone import Struct, load
-from nnclone.files.mat.elements import Opaque, cell
+from nnclone import load
+from nnclone.files.mat.elements import cell
 
 X, T = np.array([[0.0, 0.5, 1.0]]), np.array([[1.0, 0.0, 1.0]])
 NONE = np.empty((0, 0))
@@ -198,29 +197,6 @@ def test_unsupported_network_leaves_the_rest_usable(written, changes, message):
     ws = written({"net": network_of_2006(**changes), "x": X})
     with pytest.raises(ValueError, match=message):
         nn.sim(ws.net, ws.x)
-
-
-def test_opaque_parameters_through_mat_io():
-    pytest.importorskip("matio")
-    saved = read_case(case_named("nntool_newff_lm_mcos"))
-    assert (saved.net.trainParam.mu, saved.net.trainParam.mu_max) == (0.001, 1e10)
-    assert read_case(case_named("v7_oldnewff_rp")).net.trainParam.delta0 == 0.07
-
-
-def test_opaque_parameters_without_mat_io(monkeypatch, tmp_path):
-    monkeypatch.setitem(sys.modules, "matio", None)
-    case = case_named("nntool_newff_lm_mcos")
-    nn.save(tmp_path / "again", load(FOLDER / case["file"]))
-    ws = load(tmp_path / "again")
-    np.testing.assert_allclose(ws.fg(ws.i), ws.fg_outputs, rtol=0, atol=1e-10)
-    with pytest.raises(ValueError, match=r"pip install mat-io.*set trainFcn = 'trainlm'"):
-        nn.train(ws.fg, ws.i, ws.t)
-    with pytest.raises(TypeError, match="needs the package mat-io"):
-        ws.fg.trainParam = Opaque("nnetParam")  # as from tr.trainParam
-    ws.fg.trainParam = Struct(epochs=1)
-    assert list(nn.train(ws.fg, ws.i, ws.t))[1].num_epochs == 1
-    app = read_case(case_named("patternnet_app_export_2022"))  # only its showWindow is opaque
-    assert app.tr.trainParam == app.net.trainParam and app.tr.stop == "Validation stop."
 
 
 @pytest.mark.parametrize("version", ["v7", "v7.3"])

@@ -19,6 +19,7 @@ from nnclone.files.mat.encoding import (
     is_matlab_name,
 )
 from nnclone.files.mat.level5_writer import file_parts
+from nnclone.files.mat.originals import remember, unchanged
 from nnclone.files.mat.workspace import is_mat_file, read_workspace
 from nnclone.files.tables import load_text
 from nnclone.structs import Struct
@@ -44,7 +45,7 @@ def load(filename: FileName, *names: str, **options: Any) -> Any:
     -------
     Struct, or ndarray of shape (rows, columns) for a text file
         A field per variable. What `save` wrote comes back as it was. From MATLAB come 2-D
-        float64 arrays, str, lists for cells, structs, networks and training records.
+        float64 and bool arrays, str, cells, structs, networks and training records.
 
     Examples
     --------
@@ -88,9 +89,11 @@ def _load_variables(path: Path, patterns: list[str]) -> Struct:
         return not patterns or any(fnmatchcase(name, pattern) for pattern in patterns)
 
     try:
-        variables = read_workspace(path, lambda name: name == FORMAT_VARIABLE or is_chosen(name))
+        variables, originals = read_workspace(path, lambda n: n == FORMAT_VARIABLE or is_chosen(n))
+        originals.elements.pop(FORMAT_VARIABLE, None)
         notes = _type_notes(variables.pop(FORMAT_VARIABLE, None))
-        chosen = {n: decode(v, notes.get(n)) for n, v in variables.items() if is_chosen(n)}
+        with np.errstate(invalid="ignore"):  # some NaNs of class single signal when widened
+            chosen = {n: decode(v, notes.get(n)) for n, v in variables.items() if is_chosen(n)}
     except (PermissionError, ImportError, Warning):
         raise
     except _NewerFormatError as error:
@@ -106,7 +109,9 @@ def _load_variables(path: Path, patterns: list[str]) -> Struct:
         if not any(fnmatchcase(name, pattern) for name in chosen):
             hint = suggestion(pattern, variables)
             raise ValueError(f"{path} has no variable {pattern!r}. {hint}")
-    return Struct(chosen)
+    workspace = Struct(chosen)
+    remember(workspace, originals, notes)
+    return workspace
 
 
 def _type_notes(marker: Any) -> dict[str, Any]:
@@ -133,9 +138,10 @@ def save(filename: FileName, /, *structs: Struct | Mapping[str, Any], **variable
     filename : str or path
         ``.mat`` is added to a name without an ending.
     *structs : Struct or dict
-        Each field becomes a variable, as in ``save(file, load(other))``.
+        Each field becomes a variable, as in ``save(file, load(other))``. Loaded variables that
+        did not change are copied exactly, with MATLAB's objects.
     **variables
-        Arrays, numbers, text, networks and records, and lists, structs and dicts of them.
+        Arrays, numbers, text, networks and records, and cells, lists, structs and dicts of them.
 
     Examples
     --------
@@ -149,13 +155,20 @@ def save(filename: FileName, /, *structs: Struct | Mapping[str, Any], **variable
     import json
 
     path = Path(filename) if Path(filename).suffix else Path(f"{Path(filename)}.mat")
-    values, notes = {}, {}
+    named = _named_values(structs, variables)
+    kept, notes = unchanged(structs, named)
+    values: dict[str, Any] = {}
     try:
-        for name, value in _named_values(structs, variables).items():
-            values[name], notes[name] = encode(value, name)
+        for name, value in named.items():
+            if name in kept.elements:
+                values[name] = kept.elements[name]
+            else:
+                _check_name(name)
+                values[name], notes[name] = encode(value, name)
         types = json.dumps(notes, separators=(",", ":"))
         marker = {"version": np.array([[float(FORMAT_VERSION)]]), "types": types}
-        parts = file_parts({FORMAT_VARIABLE: marker, **values})
+        # The marker comes last, since scripts often take a file's first variable.
+        parts = file_parts({**values, FORMAT_VARIABLE: marker}, kept.table)
     except LimitError as error:
         raise ValueError(f"Cannot save {path}: {error}.") from None
     with atomic_write(path) as file:
@@ -173,9 +186,11 @@ def _named_values(structs: tuple[Any, ...], variables: dict[str, Any]) -> dict[s
         named.update(vars(fields) if isinstance(fields, Struct) else fields)
     if not named:
         raise TypeError("save needs the variables to write: save(file, net=net, tr=tr).")
-    for name in named:
-        if not is_matlab_name(name):
-            raise ValueError(f"Cannot save {name!r}: a name in MATLAB is {NAME_RULE}.")
-        if name in MATLAB_KEYWORDS or name == FORMAT_VARIABLE:
-            raise ValueError(f"Cannot save {name!r}: that name is reserved. Choose another.")
     return named
+
+
+def _check_name(name: Any) -> None:
+    if not is_matlab_name(name):
+        raise ValueError(f"Cannot save {name!r}: a name in MATLAB is {NAME_RULE}.")
+    if name in MATLAB_KEYWORDS or name == FORMAT_VARIABLE:
+        raise ValueError(f"Cannot save {name!r}: that name is reserved. Choose another.")

@@ -5,29 +5,40 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from nnclone.files.mat.elements import Opaque, cell
+from nnclone.cell import Cell
+from nnclone.files.mat.classes import in_matlab_class, widened, with_dtype
+from nnclone.files.mat.elements import Opaque, Structs, cell
 from nnclone.files.mat.network_reader import is_network, read_network
 from nnclone.files.mat.records import is_record, read_record
-from nnclone.structs import Struct
+from nnclone.structs import CharMatrix, Struct, StructArray
 
 _SCALARS = {"bool": bool, "int": int, "float": float, "complex": complex}
+_CELL_KINDS = ("list", "tuple", "cell", "Cell", "structs")  # "cell" is an ndarray of objects
 
 
 def decode(value: Any, note: Any = None) -> Any:
     """Return the object. A note that no longer fits, after an edit in MATLAB, is ignored."""
+    if isinstance(value, np.ndarray):
+        if value.dtype.kind in "biufc":
+            return widened(value) if note is None else _numbers(value, note)
+        return _cell(value, note) if value.dtype == object else value
     if isinstance(value, dict):
         return _struct(value, note)
-    if isinstance(value, str):
-        return Opaque(value) if note == ["opaque"] else value
-    if not isinstance(value, np.ndarray) or value.dtype.kind not in "biufcO":
-        return value
-    return _cell(value, note) if value.dtype == object else _numbers(value, note)
+    if isinstance(value, Structs):
+        return _struct_array(value, note)
+    if isinstance(value, str) and note == ["rows"]:
+        return CharMatrix([value] if value else [])
+    if isinstance(value, str) and note == ["opaque"]:
+        return Opaque(value)
+    return value
 
 
 def _struct(value: dict[str, Any], note: Any) -> Any:
     match note:
         case [("struct" | "dict" | "network" | "record") as kind, dict(notes)]:
             pass
+        case ["structs", [_]]:
+            return _struct_array(Structs(list(value), cell([value])), note)
         case _:
             kind, notes = None, {}
     fields = Struct({name: decode(field, notes.get(name)) for name, field in value.items()})
@@ -38,20 +49,29 @@ def _struct(value: dict[str, Any], note: Any) -> Any:
     return vars(fields) if kind == "dict" else fields
 
 
+def _struct_array(value: Structs, note: Any) -> Any:
+    structs = _cell(value.entries, note)
+    if isinstance(structs, Cell) and all(
+        isinstance(s, Struct | dict) for s in structs.by_columns()
+    ):
+        return StructArray(structs.by_columns(), structs.shape, value.names)
+    return structs
+
+
 def _cell(value: NDArray[Any], note: Any) -> Any:
     match note:
-        case [("list" | "tuple" | "cell") as kind, list(notes), *more] if len(notes) == value.size:
-            pass
+        case [str(kind), list(notes), *more] if kind in _CELL_KINDS and len(notes) == value.size:
+            entries = list(map(decode, value.flat, notes))
         case _:
-            kind, notes, more = None, [None] * value.size, []
-    entries = [decode(entry, own) for entry, own in zip(value.flat, notes, strict=True)]
+            kind, entries, more = "", list(map(decode, value.flat)), []
+    if kind in ("list", "tuple") and value.size in (0, max(value.shape)):
+        return tuple(entries) if kind == "tuple" else entries
+    array = cell(entries, value.shape)
     if kind == "cell" and len(more) == 2:
-        array = _with_rank(cell(entries, value.shape), more[0])
+        array = _with_rank(array, more[0])
         is_text = more[1] == "U" and all(isinstance(entry, str) for entry in entries)
         return array.astype(str) if is_text else array
-    if value.size in (0, max(value.shape)):
-        return tuple(entries) if kind == "tuple" else entries
-    return cell(entries, value.shape).tolist()
+    return Cell(array.ravel(order="F"), array.shape) if array.ndim == 2 else array
 
 
 def _numbers(value: NDArray[Any], note: Any) -> Any:
@@ -61,16 +81,18 @@ def _numbers(value: NDArray[Any], note: Any) -> Any:
         case [str(kind)] if kind in _SCALARS and value.size == 1:
             return _scalar(value.item(), _SCALARS[kind])
         case ["scalar", str(dtype)] if value.size == 1:
-            return _with_dtype(value, dtype).flat[0]
+            return with_dtype(value, dtype).flat[0]
         case ["array", str(dtype), rank]:
-            return _with_rank(_with_dtype(value, dtype), rank)
+            return _with_rank(with_dtype(value, dtype), rank)
         case ["numbers", rank, whole] if value.ndim == 2 and value.size:
             numbers = value.astype(object)
             for position in range(value.size) if whole is True else whole:
                 if position < value.size:
                     numbers.flat[position] = _scalar(numbers.flat[position], int)
             return _with_rank(numbers, rank).tolist()
-    return _with_dtype(value, "complex128" if value.dtype.kind == "c" else "float64")
+        case ["sparse"]:
+            return in_matlab_class(value)
+    return widened(value)
 
 
 def _scalar(number: Any, kind: type) -> Any:
@@ -79,16 +101,6 @@ def _scalar(number: Any, kind: type) -> Any:
         return kind(number) if kind(number) == number else number
     except (TypeError, ValueError, OverflowError):
         return number
-
-
-def _with_dtype(value: NDArray[Any], name: str) -> NDArray[Any]:
-    """Return the array with this dtype, if that keeps its values."""
-    dtype = np.dtype(name)
-    if dtype == value.dtype or dtype.kind not in ("c" if value.dtype.kind == "c" else "biuf"):
-        return value
-    with np.errstate(all="ignore"):
-        cast = value.astype(dtype)
-        return cast if np.array_equal(cast.astype(value.dtype), value, equal_nan=True) else value
 
 
 def _with_rank(value: NDArray[Any], rank: int) -> NDArray[Any]:

@@ -1,6 +1,6 @@
 """What the reader and the writer share: the codes of the level 5 format, and our limits."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -29,17 +29,34 @@ LOGICAL, COMPLEX = 0x200, 0x800
 MAX_BYTES = 4 * 2**30
 MAX_ENTRIES = 5_000_000
 MAX_DEPTH = 100
+MAX_NAME = 63  # letters, in all but the latest releases of MATLAB
+MAX_FILLED = 100_000_000  # so many entries of a file's sparse matrices become full arrays
+
+# The objects that mat-io turns into those of pandas and NumPy.
+MAT_IO_CLASSES = ("table", "timetable", "categorical", "datetime", "duration", "calendarDuration")
 
 
 @dataclass(frozen=True)
 class Opaque:
-    """Stands for a MATLAB object that was not decoded, such as a function handle."""
+    """Stands for a MATLAB object that was not decoded, such as a function handle.
+
+    The `checksum` of its bytes tells it from other objects of its class.
+    """
 
     kind: str
+    checksum: int = 0
 
     def __repr__(self) -> str:
-        remedy = ": that needs the package mat-io" if self.kind == "nnetParam" else ""
+        remedy = ": that needs the package mat-io" if self.kind in MAT_IO_CLASSES else ""
         return f"<MATLAB {self.kind}, not decoded{remedy}>"
+
+
+@dataclass(frozen=True)
+class Structs:
+    """A struct array. Its `entries` are dicts, and each has all of the `names`."""
+
+    names: list[str]
+    entries: NDArray[Any]
 
 
 class LimitError(ValueError):
@@ -50,7 +67,7 @@ class Budget:
     """Counts what a file holds before memory is taken for it."""
 
     def __init__(self) -> None:
-        self.size = self.entries = 0
+        self.size = self.entries = self.filled = 0
 
     def spend(self, size: int = 0, entries: int = 0) -> None:
         self.size += size
@@ -58,6 +75,13 @@ class Budget:
         check_size(self.size)
         if self.entries > MAX_ENTRIES:
             raise LimitError(f"it holds more than the limit of {MAX_ENTRIES:,} cells and fields")
+
+    def may_fill(self, entries: int) -> bool:
+        """Tell whether a sparse matrix of this size may become a full one, and count it if so."""
+        if self.filled + entries > MAX_FILLED:
+            return False
+        self.filled += entries
+        return True
 
 
 def check_size(size: int) -> None:
@@ -73,3 +97,17 @@ def check_depth(depth: int) -> None:
 def cell(entries: Sequence[Any], shape: Sequence[int] = (1, -1), order: Any = "C") -> NDArray[Any]:
     """Return a cell array: a row, unless `shape` says otherwise."""
     return np.fromiter(entries, object, len(entries)).reshape(shape, order=order)
+
+
+def contents(value: Any) -> tuple[Any, Iterable[Any]]:
+    """Return what holds the parts of a cell or struct, and their keys. Other values have none."""
+    if isinstance(value, dict):
+        return value, list(value)
+    holder = value.entries if isinstance(value, Structs) else value
+    if isinstance(holder, np.ndarray) and holder.dtype == object and holder.size:
+        return holder, np.ndindex(holder.shape)
+    return holder, ()
+
+
+def is_sparse(value: Any) -> bool:
+    return hasattr(type(value), "tocsc")  # naming SciPy's classes would import them

@@ -10,13 +10,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from nnclone.files.mat.elements import Opaque, cell, check_depth
+from nnclone.cell import Cell
+from nnclone.files.mat.classes import in_matlab_class
+from nnclone.files.mat.elements import Opaque, Structs, cell, check_depth, is_sparse
 from nnclone.files.mat.network_writer import network_fields
 from nnclone.files.mat.records import record_fields
 from nnclone.network.cells import WeightCells
 from nnclone.network.network import Network, UnsupportedNetwork
 from nnclone.optimize.record import TrainingRecord
-from nnclone.structs import Struct
+from nnclone.structs import CharMatrix, Struct, StructArray
 
 FORMAT_VARIABLE = "nnclone_format"
 FORMAT_VERSION = 1
@@ -51,6 +53,12 @@ def encode(value: Any, place: str, depth: int = 0, in_ours: bool = False) -> Enc
         return np.empty((0, 0)), ["none"]
     if isinstance(value, int | float | complex):
         return _number(value, place)
+    if is_sparse(value):
+        return _sparse(value), ["sparse"]
+    if isinstance(value, Cell):
+        return _cell(value, place, depth, in_ours)
+    if isinstance(value, CharMatrix) and all(isinstance(row, str) for row in value):
+        return CharMatrix(_entries(value, place, depth, in_ours)[0]), ["rows"]
     if isinstance(value, list | tuple):
         if numbers := _number_list(value):
             return numbers
@@ -60,17 +68,24 @@ def encode(value: Any, place: str, depth: int = 0, in_ours: bool = False) -> Enc
         return _array(cell(list(value), value.shape, "F"), place, depth, in_ours)
     if isinstance(value, Opaque) and in_ours:
         return value.kind, ["opaque"]
-    kind, fields = _fields(value, place)
+    if not (found := struct_fields(value)):
+        raise TypeError(_refusal(value, place))
+    kind, fields = found
     in_ours = in_ours or kind in ("network", "record")
     struct, field_notes = {}, {}
     for name, field in fields.items():
-        if not is_matlab_name(name):
-            raise ValueError(f"Cannot save {place}: its field {name!r} must be {NAME_RULE}.")
+        _check_field_name(name, place)
         struct[name], field_notes[name] = encode(field, f"{place}.{name}", depth + 1, in_ours)
     return struct, [kind, field_notes]
 
 
-def _fields(value: Any, place: str) -> tuple[str, Mapping[str, Any]]:
+def _check_field_name(name: Any, place: str) -> None:
+    if not is_matlab_name(name):
+        raise ValueError(f"Cannot save {place}: its field {name!r} must be {NAME_RULE}.")
+
+
+def struct_fields(value: Any) -> tuple[str, Mapping[str, Any]] | None:
+    """Return the kind and the fields of anything that is saved as a struct."""
     if isinstance(value, Network):
         return "network", network_fields(value)
     if isinstance(value, UnsupportedNetwork):
@@ -81,10 +96,46 @@ def _fields(value: Any, place: str) -> tuple[str, Mapping[str, Any]]:
         return "struct", vars(value)
     if isinstance(value, Mapping):
         return "dict", value
-    raise TypeError(
+    return None
+
+
+def _refusal(value: Any, place: str) -> str:
+    if isinstance(value, Opaque):
+        return (
+            f"Cannot save {place}, a MATLAB {value.kind} that nnclone cannot write. "
+            "save(file, load(file)) can copy it from a -v7 file, but only if no variable with "
+            "objects was changed or left out. Save the other variables to a new file."
+        )
+    return (
         f"Cannot save {place}, of type {type(value).__name__}. A .mat file takes NumPy arrays, "
         "numbers, text, lists, structs, dicts, networks and records: convert it or leave it out."
     )
+
+
+def _cell(value: Cell, place: str, depth: int, in_ours: bool) -> Encoded:
+    by_rows = [entry for row in value.rows() for entry in row]
+    entries, notes = _entries(by_rows, place, depth, in_ours)
+    if not (isinstance(value, StructArray) and all(isinstance(e, dict) for e in entries)):
+        return cell(entries, value.shape), ["Cell", notes] if any(notes) else None
+    names = (
+        list(dict.fromkeys(name for e in entries for name in e)) if entries else value.fieldnames
+    )
+    for name in names:
+        _check_field_name(name, place)
+    # As in MATLAB, a field that only some of the structs have is [] in the others.
+    whole = [{name: entry.get(name, np.empty((0, 0))) for name in names} for entry in entries]
+    return Structs(names, cell(whole, value.shape)), ["structs", notes]
+
+
+def _sparse(value: Any) -> Any:
+    """Return a copy in MATLAB's form: sorted columns of logicals or doubles, with no zeros."""
+    from scipy.sparse import csc_array
+
+    dtype = {"b": bool, "c": np.complex128}.get(value.dtype.kind, np.float64)
+    matrix = csc_array(value if value.ndim == 2 else value.reshape(1, -1), dtype=dtype, copy=True)
+    matrix.sum_duplicates()
+    matrix.eliminate_zeros()
+    return matrix
 
 
 def _number(value: int | float | complex, place: str) -> Encoded:
@@ -127,5 +178,6 @@ def _array(value: NDArray[Any] | np.generic, place: str, depth: int, in_ours: bo
         raise TypeError(f"Cannot save {place}: MATLAB has no arrays of {dtype}. Use .astype().")
     if isinstance(value, np.generic):
         return matrix, ["scalar", dtype.name]
-    is_plain = dtype == np.float64 and value.ndim > 1
-    return matrix, None if is_plain else ["array", dtype.name, value.ndim]
+    as_loaded = in_matlab_class(matrix)
+    is_plain = (dtype == np.float64 or as_loaded is not matrix) and value.ndim > 1
+    return as_loaded, None if is_plain else ["array", dtype.name, value.ndim]

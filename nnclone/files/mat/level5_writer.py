@@ -12,21 +12,30 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nnclone.files.mat import elements as codes
-from nnclone.files.mat.elements import Budget, LimitError
+from nnclone.files.mat.elements import Budget, LimitError, Structs, is_sparse
+from nnclone.structs import CharMatrix
 
-_HEADER = b"MATLAB 5.0 MAT-file, written by nnclone".ljust(116) + bytes(8) + b"\x00\x01IM"
+_TITLE = b"MATLAB 5.0 MAT-file, written by nnclone"
 _TYPES = {dtype: code for code, dtype in codes.NUMBER_TYPES.items()}
 _CLASSES = {dtype: code for code, dtype in codes.NUMBER_CLASSES.items()}
 _MOST_BYTES = 2**31 - 1  # of one variable, in MATLAB
 
 
-def file_parts(variables: Mapping[str, Any]) -> list[bytes]:
-    """Return the bytes of a file, in pieces. What `load` would refuse raises here."""
-    budget, parts = Budget(), [_HEADER]
+def file_parts(variables: Mapping[str, Any], table: bytes = b"") -> list[bytes]:
+    """Return the bytes of a file, in pieces. What `load` would refuse raises here.
+
+    A variable that is given as bytes, and the object table, are elements from another file.
+    """
+    budget, parts = Budget(), []
     for name, value in variables.items():
-        data = zlib.compress(_array(value, budget, name), level=1)
-        parts += [struct.pack("<II", codes.COMPRESSED, len(data)), data]
-    return parts
+        if isinstance(value, bytes):
+            parts.append(value)
+        else:
+            data = zlib.compress(_array(value, budget, name), level=1)
+            parts += [struct.pack("<II", codes.COMPRESSED, len(data)), data]
+    table_start = 128 + sum(map(len, parts)) if table else 0
+    header = _TITLE.ljust(116) + struct.pack("<Q", table_start) + b"\x00\x01IM"
+    return [header, *parts, table]
 
 
 def _element(kind: int, *pieces: bytes) -> bytes:
@@ -40,11 +49,25 @@ def _element(kind: int, *pieces: bytes) -> bytes:
 
 def _array(value: Any, budget: Budget, name: str = "") -> bytes:
     shape: Iterable[int]
+    room = 0  # for the values of a sparse matrix
     if isinstance(value, str):
         units = value.encode("utf-16-le")
         budget.spend(len(units), entries=1)
         flags, shape = codes.CHAR, (1, len(units) // 2) if value else (0, 0)
         contents = [_element(codes.UTF16, units)]
+    elif isinstance(value, CharMatrix):
+        matrix = _char_units(value)
+        budget.spend(matrix.nbytes, entries=len(value))
+        flags, shape = codes.CHAR, matrix.shape
+        contents = [_element(codes.UTF16, matrix.tobytes(order="F"))]
+    elif isinstance(value, Structs):
+        budget.spend(entries=max(value.entries.size, 1) * max(len(value.names), 1))
+        flags, shape, contents = codes.STRUCT, value.entries.shape, _field_names(value.names)
+        structs = value.entries.ravel(order="F")
+        contents += [_array(entry[field], budget) for entry in structs for field in value.names]
+    elif is_sparse(value):
+        shape, room, (flags, contents) = value.shape, max(value.nnz, 1), _sparse(value)
+        budget.spend(sum(map(len, contents)))
     elif isinstance(value, dict):
         budget.spend(entries=len(value) or 1)
         flags, shape, contents = codes.STRUCT, (1, 1), _field_names(value)
@@ -56,13 +79,31 @@ def _array(value: Any, budget: Budget, name: str = "") -> bytes:
     else:
         budget.spend(value.size * (16 if value.dtype.kind == "c" else 8))
         shape, (flags, contents) = value.shape, _numbers(value)
+    if max(shape) > _MOST_BYTES:
+        raise LimitError(f"an array has more than the {_MOST_BYTES:,} rows or columns that fit")
     return _element(
         codes.MATRIX,
-        _element(codes.UINT32, struct.pack("<II", flags, 0)),
+        _element(codes.UINT32, struct.pack("<II", flags, room)),
         _element(codes.INT32, np.array(shape, "<i4").tobytes()),
         _element(codes.INT8, name.encode("ascii")),
         *contents,
     )
+
+
+def _char_units(rows: CharMatrix) -> NDArray[Any]:
+    """Return the rows as a matrix of UTF-16 units, padded with spaces."""
+    encoded = [np.frombuffer(row.encode("utf-16-le"), "<u2") for row in rows]
+    matrix = np.full((len(rows), max(map(len, encoded), default=0)), ord(" "), "<u2")
+    for row, units in zip(matrix, encoded, strict=True):
+        row[: len(units)] = units
+    return matrix
+
+
+def _sparse(matrix: Any) -> tuple[int, list[bytes]]:
+    flags, values = _numbers(matrix.data)
+    places = (matrix.indices, matrix.indptr)
+    contents = [_element(codes.INT32, part.astype("<i4").tobytes()) for part in places]
+    return flags & ~0xFF | codes.SPARSE, contents + values
 
 
 def _field_names(names: Iterable[str]) -> list[bytes]:
