@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import time
 
 import joblib
 import numpy as np
@@ -208,15 +209,20 @@ def test_unequal_classes_get_the_score_of_guessing():
 def test_a_killed_worker_is_explained_and_loses_no_finished_run(tmp_path):
     probe = compare(X, T, seeds=12)
     doomed = X[:, probe.split(probe.runs[-1])[0]]
+    log = tmp_path / "finished-runs.log"
 
     def greedy(x, t):
         if np.array_equal(x, doomed):
+            for _ in range(600):  # the other worker may have started late
+                if log.exists() and b'"seed": 1,' in log.read_bytes():
+                    break
+                time.sleep(0.05)
             os._exit(1)
         return newff(x, t, 2)
 
     with pytest.raises(ChildProcessError, match=r"(?s)fewer jobs.*run it again to resume"):
         compare(X, T, build=greedy, seeds=12, jobs=2, out=tmp_path)
-    assert b'"seed": 1,' in (tmp_path / "finished-runs.log").read_bytes()
+    assert b'"seed": 1,' in log.read_bytes()
 
 
 def test_its_plots_show_in_a_notebook_that_has_not_used_pyplot():
