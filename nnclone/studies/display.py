@@ -9,7 +9,9 @@ from nnclone.studies.runs import FAILED, Row, Study, has_failed
 
 _FEW_SAMPLES = 10
 _VERDICTS = {
-    statistics.UNDECIDED: "'undecided' cannot be told from the best, but need not be its equal.",
+    statistics.UNDECIDED: (
+        "'undecided' is not significantly different from the best. That does not prove them equal."
+    ),
     statistics.WORSE_HERE: (
         "'worse here' is worse on these samples, beyond the luck of the seeds, but other samples "
         "might rank it differently."
@@ -116,7 +118,7 @@ def _data_notes(study: Study) -> list[str]:
 def _run_notes(summary: Sequence[Row], runs: Sequence[Row]) -> list[str]:
     texts = []
     if "goal_met" in summary[0]:
-        texts.append("Seconds to the goal are a median in which a miss counts as endless.")
+        texts.append("Seconds to the goal are a median. A run that misses it counts as infinite.")
     if any(row["untrained"] for row in summary):
         texts.append(
             "'untrained' runs never bettered their starting weights, and are scored with those. "
@@ -137,4 +139,4 @@ def _conclusion(summary: Sequence[Row]) -> str:
     best = [row["setting"] for row in summary if row["verdict"] == statistics.BEST]
     undecided = [row["setting"] for row in summary if row["verdict"] == statistics.UNDECIDED]
     text = f"Best mean: {best[0]}." if best else ""
-    return text + f" Cannot be told from it: {'; '.join(undecided)}." * bool(undecided)
+    return text + f" Not significantly different: {'; '.join(undecided)}." * bool(undecided)

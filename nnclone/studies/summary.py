@@ -44,7 +44,7 @@ def _tally(runs: list[Row]) -> Row:
     if "goal_met" in runs[0]:
         met, times = column(runs, "goal_met"), column(runs, "seconds_to_goal")
         row["goal_met"] = math.nan if np.isnan(met).all() else int(np.nansum(met))
-        # A miss counts as endless, so that a setting cannot look quick by failing when it is slow.
+        # A miss counts as infinite, so that a setting cannot look quick by failing when it is slow.
         median = float(np.median(np.where(met == 1, times, np.inf)))
         row["median_seconds_to_goal"] = median if math.isfinite(median) else math.nan
     return row
