@@ -183,7 +183,7 @@ def test_octave_opens_edits_and_saves_our_file(tmp_path):
     run_octave(
         """load a.mat
         assert(net.name, '鸢尾花 🌸');
-        p = net.inputs{1}.processSettings{3};  q = net.outputs{2}.processSettings{2};
+        p = net.inputs{1}.processSettings{end};  q = net.outputs{2}.processSettings{end};
         hidden = tanh(net.IW{1,1} * ((x - p.xoffset) .* p.gain + p.ymin) + net.b{1});
         assert((net.LW{2,1} * hidden + net.b{2} - q.ymin) ./ q.gain + q.xoffset, y, 1e-12);
         assert(sort([tr.trainInd, tr.valInd, tr.testInd]), 1:150);

@@ -41,7 +41,7 @@ def theirs(tmp_path):
 
 def as_scipy_reads(path):
     listed = scipy.io.whosmat(path, chars_as_strings=False)
-    values = scipy.io.loadmat(path)
+    values = scipy.io.loadmat(path, spmatrix=False)
     return [(*facts, repr(values[facts[0]])) for facts in listed if facts[0] != "nnclone_format"]
 
 
@@ -110,7 +110,7 @@ def test_large_sparse_matrix_stays_sparse(tmp_path):
     scipy.io.savemat(tmp_path / "a.mat", {"graph": graph, "x": 1})
     save(tmp_path / "b", load(tmp_path / "a"), small=scipy.sparse.eye_array(2, dtype=int))
     ws = load(tmp_path / "b")
-    for same in (ws.graph, scipy.io.loadmat(tmp_path / "b.mat")["graph"]):
+    for same in (ws.graph, scipy.io.loadmat(tmp_path / "b.mat", spmatrix=False)["graph"]):
         assert same.shape == graph.shape and not (same != graph).nnz
     assert ws.x == 1 and ws.small.toarray().tolist() == [[1, 0], [0, 1]]
 

@@ -86,7 +86,7 @@ def test_real_matlab_files_that_ship_with_scipy():
     if not paths:
         pytest.skip("this SciPy ships without its test data")
     for path in (path for path in paths if "hdf5" not in path.name):
-        ours, theirs = load(path), scipy.io.loadmat(path)
+        ours, theirs = load(path), scipy.io.loadmat(path, spmatrix=False)
         assert list(ours) == [name for name in theirs if not name.startswith("__")]
         for name in ours:
             value = theirs[name].toarray() if scipy.sparse.issparse(theirs[name]) else theirs[name]

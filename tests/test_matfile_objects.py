@@ -204,6 +204,14 @@ def test_mat_io_reads_a_table_that_we_copied(tmp_path):
         save(path, ws)
 
 
+def test_table_that_mat_io_cannot_convert_is_still_kept(tmp_path, monkeypatch):
+    matio, table = pytest.importorskip("matio"), Table()
+    monkeypatch.setattr(matio, "load_from_mat", lambda *_, **__: {"t": {"nrows": 1}})
+    path = table.write(tmp_path / "a.mat", table.variable("t", "table", nrows=1))
+    save(path, load(path))
+    assert load(path).t.kind == "table"
+
+
 def swap_handles(ws):
     ws.handles.f, ws.handles.g = ws.handles.g, ws.handles.f
 

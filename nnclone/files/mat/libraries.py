@@ -32,7 +32,7 @@ def read_level4(path: Path) -> dict[str, Any]:
     from scipy.io import loadmat
 
     # From memory, where a damaged length cannot ask for more than the file has.
-    return _from_library(loadmat(io.BytesIO(path.read_bytes())))
+    return _from_library(loadmat(io.BytesIO(path.read_bytes()), spmatrix=False))
 
 
 def read_hdf5(path: Path, wanted: Callable[[str], bool]) -> dict[str, Any]:
@@ -94,7 +94,8 @@ def _converted(value: Any, budget: Budget, depth: int) -> Any:
     if kind == "MatlabOpaque" and value.classname in KNOWN_CLASSES:
         name, convert = KNOWN_CLASSES[value.classname]
         return convert(inner(value.properties[name]))
-    if kind.startswith("Matlab") and kind != "MatlabObject":
+    # A dict has the bare properties of an object that is too new for mat-io.
+    if kind == "dict" or (kind.startswith("Matlab") and kind != "MatlabObject"):
         return Opaque(getattr(value, "classname", None) or "object")
     if is_sparse(value):
         from scipy.sparse import csc_array
