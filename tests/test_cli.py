@@ -51,6 +51,16 @@ def assert_runs_are(x, t, **options):
         (IRIS.assign(kind=np.array(["1", "2", "3a"])[CODES]), {}, "--target 5 --task classify"),
         (pd.get_dummies(IRIS, dtype=int), {}, "--target 5,6,7"),
         (CHINESE, {"encoding": "gbk"}, "--target 种类 --encoding gbk"),
+        (CHINESE, {"encoding": "gbk"}, "--target 种类"),
+        (IRIS, {"index": True, "index_label": False, "sep": "\t"}, "--target kind"),  # as R writes
+        (IRIS, {"index": True, "index_label": False, "sep": " ", "quoting": 2}, "--target kind"),
+        (IRIS.assign(rooms="101,102"), {}, "--target kind --ignore rooms"),
+        (pd.DataFrame(np.vstack([X, CODES]).T), {}, "--target 05 --task classify"),
+        (
+            pd.concat([IRIS, IRIS.agg({name: ["mean", "std"] for name in "abcd"})]),
+            {"index": True},
+            "--target kind --ignore 1",
+        ),
     ],
 )
 def test_a_file_gives_the_runs_of_its_arrays(frame, saving, flags):
@@ -135,7 +145,6 @@ def test_incomplete_rows_are_dropped_on_request_and_reported(capsys):
         (IRIS.replace(7.9, np.nan), "--target kind", "line 133, column 1: the cell is empty"),
         (IRIS.replace(7.9, np.inf), "--target kind", "line 133, column 1"),
         (IRIS.astype(object).replace(7.9, "lost"), "--target kind", "'lost' is not a number"),
-        (CHINESE, "--target 5", "--encoding gbk"),
         (None, "--target 5", "There is no file"),
     ],
 )

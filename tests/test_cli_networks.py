@@ -1,8 +1,10 @@
 import io
 
 import numpy as np
+import openpyxl
 import pytest
 from records import FOLDER, case_named, read_case
+from test_tables_workbooks import save_workbook
 
 from nnclone import Struct, iris_dataset, newff, save, train
 from nnclone.cli import main
@@ -77,6 +79,64 @@ def test_errors_are_one_line(net, run, tmp_path):
         status, out, error = run(*words.split())
         assert (status, out, error.count("\n")) == (1, "", 1) and cause in error
     assert run("sim", "two.mat", "data.csv", "--net", "b")[0] == 0
+
+
+ONES = "1,1,1,1"
+
+
+@pytest.mark.parametrize(
+    ("lines", "x"),
+    [
+        (["a,b,c,d", ONES, ",,,", ONES], [1, np.nan, 1]),
+        (["a,b,c,d", ",,,", ONES, ",,,"], [np.nan, 1, np.nan]),
+        ([",,,", "-,-,-,-", ONES], [np.nan, np.nan, 1]),
+        (["a,b,c,d", "-,-,-,-", ONES], [np.nan, 1]),
+        (["id,a,b,c,d", "Ann,,,,", f"#4,{ONES}", f"Bob,{ONES}", "Eve,,,,"], [np.nan, 1, 1, np.nan]),
+        (["Title,,,", "a,b,c,d", "cm,cm,kg,%", ONES, "", ONES, "Source: the lab,,,"], [1, 1]),
+        (["id,a,b,c,d", "s1,ND,ND,ND,ND", f"s2,{ONES}", f"s3,{ONES}"], None),
+        (["a,b,c,d", "lost,broken,bad,late", ONES, ONES], None),
+        (["err,err,err,err", ONES, ONES], None),
+        (["a,b,c,d", ONES, ONES, "err,err,err,err"], None),
+    ],
+)
+def test_sim_lines_up_with_its_input_or_refuses(net, run, tmp_path, lines, x):
+    (tmp_path / "rows.csv").write_text("\n".join(lines) + "\n")
+    status, out, error = run("sim", "model.mat", "rows.csv")
+    if x is None:
+        assert (status, out) == (1, "") and "is not a number" in error
+    else:
+        np.testing.assert_array_equal(predictions(out), net(np.tile(x, (4, 1))))
+
+
+def test_sim_keeps_the_blank_rows_of_a_workbook_and_of_a_single_column(net, run, tmp_path):
+    save_workbook(tmp_path / "gap.xlsx", {"s": [[], list("abcd"), [1] * 4, [], [2] * 4]})
+    out = run("sim", "model.mat", "gap.xlsx")[1]
+    np.testing.assert_array_equal(predictions(out), net(np.tile([1, np.nan, 2], (4, 1))))
+    save("line.mat", net=(line := newff(X[:1], X[1:2], 2)))
+    (tmp_path / "column.csv").write_text("x\n\n0\n\n2\n")
+    out = run("sim", "line.mat", "column.csv")[1]
+    np.testing.assert_array_equal(predictions(out), line(np.array([[np.nan, 0, np.nan, 2]])))
+
+
+def test_sim_writes_a_workbook_and_keeps_its_other_sheets(net, run, tmp_path):
+    save_workbook(tmp_path / "y.xlsx", {"notes": [["mine"]], "predictions": [[0] * 9] * 200})
+    for name, titles in [("y.xlsx", ["notes", "predictions"]), ("new.XLSX", ["predictions"])]:
+        assert run("sim", "model.mat", "data.csv", "--out", name)[0] == 0
+        book = openpyxl.load_workbook(name)
+        header, *rows = book["predictions"].values
+        assert (book.sheetnames, header) == (titles, ("y1", "y2", "y3"))
+        assert np.array_equal(np.transpose(rows), net(X))
+    assert list(openpyxl.load_workbook("y.xlsx")["notes"].values) == [("mine",)]
+
+
+@pytest.mark.parametrize("name", ["y.xls", "y.xlsm", "y.ods", "y.mat", "book.csv", "kept.csv"])
+def test_sim_never_puts_text_over_another_kind_of_file(net, run, tmp_path, name):
+    save_workbook(tmp_path / "book.csv", {"s": [[1]]})
+    (tmp_path / "kept.csv").touch(0o444)
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    status, _, error = run("sim", "model.mat", "data.csv", "--out", name)
+    assert status == 1 and name[1:] in error
+    assert before == {path: path.read_bytes() for path in tmp_path.iterdir()}
 
 
 def test_matlabs_own_files(run, tmp_path):

@@ -2,25 +2,29 @@
 
 import csv
 import io
+import re
+import warnings
 
 import numpy as np
 import pytest
 from numpy import inf, nan
 from numpy.testing import assert_array_equal
 
-from nnclone import save
+from nnclone import Struct, save
 from nnclone.errors import NnWarning
 from nnclone.files.tables import (
     csvread,
+    dlmread,
     importdata,
     load_text,
-    read_table,
     readmatrix,
-    write_csv,
-    write_rows,
+    readtable,
     writematrix,
     xlsread,
 )
+from nnclone.files.tables.functions import numeric_layout
+from nnclone.files.tables.reader import read_grid
+from nnclone.files.tables.writer import write_csv, write_rows
 
 CLEAN = [[1.5, -2, 1234.5], [4, 0.25, 6], [7, 8, 9]]
 PLAIN = "1.5,-2,1234.5\n4,0.25,6\n7,8,9\n"
@@ -72,38 +76,60 @@ def saved(tmp_path):
     return write
 
 
+def read_samples(path, header_lines=None, **options):
+    """Read as the command line does."""
+    return numeric_layout(read_grid(path, **options), header_lines, samples=True)
+
+
 def same(actual, expected):
     assert_array_equal(actual, np.array(expected, float), strict=True)
 
 
-@pytest.mark.filterwarnings("error")
+# The lines of these forms that have three cells and are no data.
+NAMED = {"units": [2], "dashes for units": [2], "blank rows": [4, 7, 10], "comments": [1, 4]}
+
+
+def with_named_lines(read, *arguments, **options):
+    """Return a reader's result, and the lines that its notices say are left out."""
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        result = read(*arguments, **options)
+    lists = [str(notice.message).partition(": left out")[2] for notice in caught]
+    return result, [int(line) for line in re.findall(r"(?:line|row) (\d+)", "".join(lists))]
+
+
 @pytest.mark.parametrize("form", SAME_NUMBERS)
 def test_every_reader_gives_the_clean_numbers(saved, form):
     path = saved(SAME_NUMBERS[form])
-    for read in (readmatrix, csvread, xlsread, load_text):
-        same(read(path), CLEAN)
-    imported = importdata(path)
-    same(imported if isinstance(imported, np.ndarray) else imported.data, CLEAN)
+    for read in (readmatrix, csvread, dlmread, xlsread, load_text, importdata, readtable):
+        result, named = with_named_lines(read, path)
+        same(np.asarray(result.data if isinstance(result, Struct) else result), CLEAN)
+        assert named == NAMED.get(form, [])
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("form", sorted(SAME_NUMBERS.keys() - NAMED.keys()))
+def test_ordinary_forms_give_no_notice(saved, form):
+    same(readmatrix(saved(SAME_NUMBERS[form])), CLEAN)
 
 
 @pytest.mark.parametrize("form", ["plain", "decimal commas", "save -ascii", "thousands commas"])
 @pytest.mark.parametrize("title", ["", "Title\n", "Title\nand more\n"])
 def test_long_files_read_as_short_ones(saved, form, title):
-    same(readmatrix(saved(title + SAME_NUMBERS[form] * 300)), CLEAN * 300)
+    same(readmatrix(saved(title + SAME_NUMBERS[form] * 700)), CLEAN * 700)
 
 
 @pytest.mark.parametrize("label", ["a", '"a, ""b"""', ' "a"', "类", "", "2024-01-31", '"a\nb"'])
 def test_long_files_with_labels_read_as_short_ones(saved, label):
     rows = f"1.5,{label},?\n2,c,3\n"
-    short = read_table(saved(rows))
-    long = read_table(saved(rows * 200))
-    same(long.numbers, [[1.5, nan, nan], [2, nan, 3]] * 200)
-    assert long.labels(1) == short.labels(1) * 200
+    short = read_samples(saved(rows))
+    long = read_samples(saved(rows * 200))
+    same(long.body.numbers, [[1.5, nan, nan], [2, nan, 3]] * 200)
+    assert long.body.column_words(1) == short.body.column_words(1) * 200
 
 
 def test_a_row_of_totals_is_no_sample(saved):
     path = saved("name,x\ncafé,1.5\ncafe\u0301,2\nTotal,3.5\n")
-    assert read_table(path).labels(0) == ["café", "café"]
+    assert read_samples(path).body.column_words(0) == ["café", "café"]
     with pytest.warns(NnWarning, match="line 4.*totals"):
         same(xlsread(path), [[1.5], [2], [3.5]])
 
@@ -117,7 +143,7 @@ def test_a_row_of_totals_is_no_sample(saved):
         ("1.0e+03 *\n\n1.2 3.4 1\n5.6 7.8 2\n", "line 1, column 1.*not a number"),
         ("[[1,2,3],\n[4,5,6]]\n", "in brackets"),
         ("x = [1 2 3;\n4 5 6];\n", "in brackets"),
-        ("a\tb\n1 234\t2\n3 456\t4\n", "two ways.*delimiter=' '"),
+        ("a\tb\n1 234\t2\n3 456\t4\n", "line 2, column 1: '1 234'.*two ways.*delimiter="),
     ],
 )
 def test_numbers_are_never_taken_for_a_title_a_note_or_labels(saved, text, message):
@@ -171,8 +197,10 @@ def test_awkward_cells(saved, text, expected):
 @pytest.mark.parametrize(
     ("text", "options", "expected"),
     [
-        ("1,5\n2,25\n", {"decimal": ","}, [[1.5], [2.25]]),
-        ("1,5\n2,25\n", {"delimiter": ","}, [[1, 5], [2, 25]]),
+        ("1,5\n2,05\n", {"decimal": ","}, [[1.5], [2.05]]),
+        ("1,5\n2,05\n", {"delimiter": ","}, [[1, 5], [2, 5]]),
+        ("x\n1,5\n2,25\n", {"decimal": ","}, [[1.5], [2.25]]),
+        ("a;b\n1 200;3\n2 500;4\n", {"decimal": ","}, [[1200, 3], [2500, 4]]),
         ("999.5\n1,234.5\n", {"delimiter": " ", "decimal": "."}, [[999.5], [1234.5]]),
         ("12,5\n1.234,5\n", {"decimal": ","}, [[12.5], [1234.5]]),
         ("x\n1,5\n2\n", {"decimal": ","}, [[1.5], [2]]),
@@ -187,7 +215,7 @@ def test_ambiguity_names_the_option_that_settles_it(saved, text, options, expect
     with pytest.raises(ValueError, match=f"{next(iter(options))}="):
         readmatrix(path)
     same(readmatrix(path, **options), expected)
-    same(read_table(path, **options).numbers, expected)
+    same(read_samples(path, **options).body.numbers, expected)
 
 
 @pytest.mark.parametrize(
@@ -197,7 +225,7 @@ def test_ambiguity_names_the_option_that_settles_it(saved, text, options, expect
         ("a,b\n", "no numbers"),
         ('1,2,3\n4,"5,6\n7,8,9\n', "never closed"),
         ("a,b,c\n1,2,3\n1,234.5,5,6\n7,8,9\n", "line 3 has more cells"),
-        ("1.5;2\n2,5;3\n", "both 2,5 and 1.5"),
+        ("1.5;2\n2,5;3\n", "line 2, column 1: '2,5'.*decimal="),
         ("1,2,3\n4,5.5.5,6\n", "line 2, column 2"),
     ],
 )
@@ -245,7 +273,7 @@ def test_ranges_of_one_file_keep_their_rows_aligned(saved):
         (lambda path: xlsread(path, 2), ValueError, "no sheet 2"),
         (lambda path: xlsread(path, nargout=4), ValueError, "nargout"),
         (lambda path: writematrix(path, [1]), TypeError, "matrix first"),
-        (lambda path: writematrix([1], path.with_suffix(".xlsx")), ValueError, "csv"),
+        (lambda path: writematrix([1], path.with_suffix(".xls")), ValueError, "xlsx or .csv"),
     ],
 )
 def test_bad_arguments(saved, call, error, message):
@@ -282,35 +310,25 @@ def test_importdata_splits_numbers_from_text(saved):
     ],
 )
 def test_header(saved, above, names):
-    assert read_table(saved(above + PLAIN)).header() == names
+    assert read_samples(saved(above + PLAIN)).header() == names
 
 
 def test_labels_and_lines(saved):
-    table = read_table(saved("x,class,region\n\n0.5,1,EU\n% note\n1.5,2,NA\n2,,EU\n"))
-    assert [table.is_text(column) for column in range(3)] == [False, False, True]
-    assert table.labels(1) == ["1", "2", ""]
-    assert table.labels(2) == ["EU", "NA", "EU"]
-    assert [table.line(row) for row in range(3)] == [3, 5, 6]
+    table = read_samples(saved("x,class,region\n\n0.5,1,EU\n% note\n1.5,2,NA\n2,,EU\n"))
+    assert table.body.holds_text().tolist() == [False, False, True]
+    assert table.body.column_words(1) == ["1", "2", ""]
+    assert table.body.column_words(2) == ["EU", "NA", "EU"]
+    assert table.body.lines.tolist() == [3, 5, 6]
 
 
-def test_gbk_numbers_are_right_and_its_text_asks_for_the_encoding(saved):
-    # Read as UTF-8, 佟 is an Arabic digit and 女 a Latin letter. 東 ends in the byte of |.
-    path = saved("长度,東,姓,性别,kind\n1.5,2,佟,女,a\n3,4,佟,女,b\n", "gbk")
-    table, imported = read_table(path), importdata(path)
-    same(table.numbers, [[1.5, 2, nan, nan, nan], [3, 4, nan, nan, nan]])
-    same(imported.data, [[1.5, 2], [3, 4]])
-    assert table.labels(4) == ["a", "b"]
-    assert "encoding=" in repr(imported)
-    for use in (
-        table.header,
-        lambda: table.labels(3),
-        lambda: imported.textdata,
-        lambda: imported["colheaders"],
-        lambda: xlsread(path, nargout=2),
-    ):
-        with pytest.raises(ValueError, match="encoding="):
-            use()
-    assert importdata(path, encoding="gbk").colheaders == ["长度", "東"]
+@pytest.mark.parametrize(("encoding", "name"), [("gbk", "长度"), ("cp1252", "Länge")])
+def test_text_whose_encoding_is_guessed_says_so_when_it_is_used(saved, encoding, name):
+    path = saved(f"{name};b;kind\n1.5;2;a\n3;4;b\n", encoding)
+    with warnings.catch_warnings(action="error"):
+        same(readmatrix(path), [[1.5, 2, nan], [3, 4, nan]])
+        assert importdata(path, encoding=encoding).colheaders == [name, "b"]
+    with pytest.warns(NnWarning, match=f"read as {encoding}.*encoding="):
+        assert importdata(path).colheaders == [name, "b"]
 
 
 def test_a_gbk_byte_is_never_taken_for_a_delimiter(saved):
@@ -322,8 +340,7 @@ def test_a_gbk_byte_is_never_taken_for_a_delimiter(saved):
 
 def test_unicode_text_from_excel(saved):
     path = saved("长\t宽\t高\r\n" + PLAIN.replace(",", "\t"), "utf-16")
-    with pytest.raises(ValueError, match="encoding='utf-16'"):
-        readmatrix(path)
+    assert importdata(path).colheaders == ["长", "宽", "高"]
     same(readmatrix(path, encoding="utf-16"), CLEAN)
 
 

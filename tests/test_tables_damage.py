@@ -2,9 +2,9 @@
 
 import io
 import os
+import re
 import subprocess
 import sys
-import warnings
 import zipfile
 
 import numpy as np
@@ -14,14 +14,13 @@ import xlwt
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
-from test_tables import SAME_NUMBERS
+from test_tables import SAME_NUMBERS, with_named_lines
 from test_tables_workbooks import SAMPLES, save_workbook
 
-from nnclone.errors import NnWarning
 from nnclone.files.tables import cells, importdata, readmatrix, xlsread
 
 SHEET = "xl/worksheets/sheet1.xml"
-seeded = settings(max_examples=150, derandomize=True, database=None, deadline=None)
+seeded = settings(max_examples=100, derandomize=True, database=None, deadline=None)
 pieces = st.sampled_from([bytes([byte]) for byte in b',;"\n\r\t #%.-e9\0\xff']) | st.binary(
     max_size=4
 )
@@ -51,33 +50,72 @@ def with_sheet(path, change):
     return result.getvalue()
 
 
-def assert_read_or_named(path, content):
+def read_unless_refused(path, content):
+    """Return what each reader gives. A refusal must name the file."""
     path.write_bytes(content)
+    results = []
     for read in (readmatrix, xlsread, importdata):
         try:
-            with warnings.catch_warnings(action="ignore", category=NnWarning):
-                result = read(path)
+            result = with_named_lines(read, path)[0]
         except ValueError as error:
             assert path.name in str(error)
         else:
-            numbers = result if isinstance(result, np.ndarray) else result.data
-            assert (numbers.ndim, numbers.dtype) == (2, np.float64)
+            results.append(result if isinstance(result, np.ndarray) else result.data)
+            assert (results[-1].ndim, results[-1].dtype) == (2, np.float64)
+    return results
 
 
 @seeded
-@given(st.sampled_from(list(SAME_NUMBERS.values())), st.sampled_from([1, 50]), edits)
-def test_mutated_text_is_read_or_refused_by_name(folder, text, copies, changes):
-    assert_read_or_named(folder / "mutant.csv", mutated(text.encode() * copies, changes))
+@given(st.sampled_from(list(SAME_NUMBERS.values())), edits)
+def test_a_damaged_top_never_changes_the_rows_below(folder, text, changes):
+    # Each form's numbers, repeated below the damage, prove its delimiter and decimal separator.
+    row = next(
+        line for line in text.splitlines() if "0.25" in line or re.search('25[%;\t "]|2.5000', line)
+    )
+    content = mutated(text.encode(), changes) + f"\n{row}".encode() * 60
+    for numbers in read_unless_refused(folder / "mutant.csv", content):
+        assert numbers[-60:, :3].tolist() == [[4, 0.25, 6]] * 60
+
+
+@seeded
+@given(st.sampled_from([",.", ";,", "\t.", " ."]), st.integers(1, 28), edits)
+def test_damage_in_one_line_leaves_every_other_row_in_order(folder, marks, hit, changes):
+    table = np.arange(90).reshape(30, 3) + 0.25
+    lines = [marks[0].join(map(str, row)).replace(".", marks[1]).encode() for row in table]
+    lines[hit] = mutated(lines[hit], changes)
+    for numbers in read_unless_refused(folder / "mutant.csv", b"\n".join(lines)):
+        assert_array_equal(numbers[:hit, :3], table[:hit])
+        assert_array_equal(numbers[hit - 29 :, :3], table[hit + 1 :])
 
 
 @seeded
 @given(edits)
-def test_mutated_workbooks_are_read_or_refused_by_name(folder, changes):
-    content = with_sheet(folder / "whole.xlsx", lambda sheet: mutated(sheet, changes))
-    assert_read_or_named(folder / "mutant.xlsx", content)
-    in_place = [(position, len(piece), piece) for position, _, piece in changes]
+def test_damage_in_one_row_of_a_sheet_leaves_the_rows_above(folder, changes):
+    def damage(sheet):
+        start, stop = re.search(rb'<row r="7".*</row>', sheet).span()
+        return sheet[:start] + mutated(sheet[start:stop], changes) + sheet[stop:]
+
+    content = with_sheet(folder / "whole.xlsx", damage)
+    for numbers in read_unless_refused(folder / "mutant.xlsx", content):
+        assert [row[~np.isnan(row)].tolist() for row in numbers[:2]] == [[1.5, 2], [4]]
+
+
+@seeded
+@given(edits)
+def test_a_damaged_archive_gives_its_own_numbers_or_is_refused(folder, changes):
+    whole = folder / "whole.xlsx"
+    content = whole.read_bytes()[:4] + mutated(whole.read_bytes()[4:], changes)
+    for numbers in read_unless_refused(folder / "mutant.xlsx", content):
+        assert numbers[~np.isnan(numbers)].tolist() == [1.5, 2, 4, 5, 6]
+
+
+@seeded
+@given(edits)
+def test_a_damaged_xls_file_changes_no_more_numbers_than_were_hit(folder, changes):
+    in_place = [(position, len(piece), piece) for position, _, piece in changes[:1]]
     content = mutated((folder / "whole.xls").read_bytes(), in_place)
-    assert_read_or_named(folder / "mutant.xls", content)
+    for numbers in read_unless_refused(folder / "mutant.xls", content):
+        assert len(set(numbers[~np.isnan(numbers)]) - {1.5, 2, 4, 5, 6}) <= 1
 
 
 @seeded

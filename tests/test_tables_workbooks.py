@@ -8,9 +8,10 @@ import pytest
 import xlwt
 from numpy import nan
 from numpy.testing import assert_array_equal, assert_equal
+from test_tables import read_samples, with_named_lines
 
 from nnclone.errors import NnWarning
-from nnclone.files.tables import importdata, read_table, readmatrix, xlsread
+from nnclone.files.tables import importdata, readmatrix, readtable, xlsread, xlswrite
 
 # The table starts at B2, so ranges shift if empty rows and columns are skipped.
 SAMPLES = [
@@ -80,9 +81,9 @@ def test_text_and_raw_cells(book):
 
 
 def test_the_other_readers_take_workbooks(book):
-    table = read_table(book)
+    table = read_samples(book)
     assert table.header() == ["名称", "x", "y"]
-    assert (table.labels(0), table.line(2)) == (["a", "b", "c"], 7)
+    assert (table.body.column_words(0), table.body.lines[2]) == (["a", "b", "c"], 7)
     assert_equal(importdata(book).data.tolist(), [[1.5, 2], [nan, 4], [5, 6]])
     assert_equal(readmatrix(book, "Sheet", "样本", "Range", "C4:D7").tolist(), NUMBERS)
 
@@ -116,6 +117,49 @@ def test_an_empty_cell_in_a_single_column_keeps_its_place(tmp_path):
 def test_text_saved_under_a_workbooks_name(tmp_path):
     (tmp_path / "export.xls").write_bytes(b"a\tb\n1\t2\n")
     assert xlsread(tmp_path / "export.xls").tolist() == [[1, 2]]
+
+
+def test_a_first_row_of_numbers_stored_as_text_is_data(tmp_path):
+    for first in (["1.5", "2.5"], ["1", "2"]):
+        path = save_workbook(tmp_path / "text.xlsx", {"s": [first, [3.5, 4.5], [5.5, 6.5]]})
+        for read in (xlsread, readmatrix, importdata):
+            assert read(path).tolist() == [list(map(float, first)), [3.5, 4.5], [5.5, 6.5]]
+
+
+def test_a_column_of_remarks_does_not_matter(tmp_path):
+    rows = [["a", "b", "rooms"], [1, 2, "101,102"], [3, 4, "hall"], [5, 6, "lab"]]
+    path = save_workbook(tmp_path / "remarks.xlsx", {"s": rows})
+    for numbers in (xlsread(path, 1, "A2:B4"), xlsread(path), readmatrix(path, Range="A:B")):
+        assert numbers.tolist() == [[1, 2], [3, 4], [5, 6]]
+    assert readtable(path).rooms == ["101,102", "hall", "lab"]
+    with pytest.raises(ValueError, match=r"'101,102'.*decimal="):
+        xlsread(path, 1, "C2")
+
+
+@pytest.mark.parametrize("read", [xlsread, readmatrix, importdata, readtable])
+def test_formulas_without_results_are_refused_within_the_range(tmp_path, read):
+    path = save_workbook(tmp_path / "f.xlsx", {"s": [[1, 2, "=A1+B1"], [3, 4, "=A2+B2"]]})
+    with pytest.raises(ValueError, match=r"C1 has no stored result.*Excel and save"):
+        read(path)
+    assert xlsread(path, "A1:B2").tolist() == [[1, 2], [3, 4]]
+
+
+def test_a_chart_sheet_is_no_worksheet(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append([1, 2])
+    book.create_chartsheet("Chart1", 0).add_chart(openpyxl.chart.BarChart())
+    book.save(tmp_path / "chart.xlsx")
+    assert xlsread(tmp_path / "chart.xlsx").tolist() == [[1, 2]]
+    xlswrite(tmp_path / "chart.xlsx", [[3]])
+    assert xlsread(tmp_path / "chart.xlsx", 1).tolist() == [[3, 2]]
+    assert openpyxl.load_workbook(tmp_path / "chart.xlsx").sheetnames == ["Chart1", "Sheet"]
+
+
+def test_xlsread_names_the_rows_of_words_that_matlab_trims(tmp_path):
+    rows = [["a", "b"], ["ND", "ND"], [1, 2], ["err", "err"]]
+    path = save_workbook(tmp_path / "words.xlsx", {"s": rows})
+    numbers, named = with_named_lines(xlsread, path)
+    assert (numbers.tolist(), named) == ([[1, 2]], [2, 4])
 
 
 def test_a_cut_file_is_named(book):

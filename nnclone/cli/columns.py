@@ -9,7 +9,8 @@ import numpy as np
 from nnclone.arrays import Array
 from nnclone.errors import notice, suggestion
 from nnclone.files.tables.cells import EMPTY, MISSING, TEXT, Mask
-from nnclone.files.tables.layout import Table
+from nnclone.files.tables.layout import Layout
+from nnclone.files.tables.remarks import refuse_garbled
 from nnclone.studies.formats import counted
 
 _ID_NAME = r"(?i:(.*[\s_.-])?(id|index)|no\.?|#|unnamed: 0|)|.*[a-z]I[Dd]|.*(序号|编号|学号)"
@@ -29,11 +30,17 @@ class Choice(NamedTuple):
 class Columns:
     """The columns of a table, counted from 0."""
 
-    def __init__(self, table: Table) -> None:
-        self.table, self.cells = table, table.body
-        self.header = table.header()
-        self.count = table.numbers.shape[1]
-        self.filled = np.flatnonzero(self.cells.kinds.any(axis=0)).tolist()
+    def __init__(self, table: Layout) -> None:
+        self.cells, self.header = table.body, table.header()
+        self.count = self.cells.numbers.shape[1]
+        self.is_text = self.cells.holds_text()
+        filled = np.flatnonzero(self.cells.kinds.any(axis=0)).tolist()
+        # What is used unless the user says otherwise. R's row names are no input.
+        self.offered = filled[1:] if table.has_row_names else filled
+
+    def check_numbers(self, columns: list[int]) -> None:
+        """Refuse garbled numbers in `columns`. Those in other columns do not matter."""
+        refuse_garbled(self.cells, np.isin(range(self.count), columns))
 
     def name(self, column: int) -> str:
         return (self.header and self.header[column]) or f"column {column + 1}"
@@ -76,10 +83,10 @@ class Columns:
     def unknown(self, column: int, is_label: bool) -> Mask:
         """Mark the rows that have no usable value in a column."""
         if not is_label:
-            return np.asarray(~np.isfinite(self.table.numbers[:, column]))
+            return np.asarray(~np.isfinite(self.cells.numbers[:, column]))
         unknown = np.isin(self.cells.kinds[:, column], (EMPTY, MISSING))
         words = self.cells.words[:, column]
-        if self.table.is_text(column):  # beside "mild" and "severe", "none" is a label
+        if self.is_text[column]:  # beside "mild" and "severe", "none" is a label
             unknown &= ~np.isin(words, ("none", "None", "NONE"))
         if "+" in words:  # then "-" is a label too
             unknown &= words != "-"
@@ -87,11 +94,13 @@ class Columns:
 
     def labels(self, column: int, rows: Mask) -> Any:
         """Return the labels as numbers if they all are, so that 1 and 1.0 are one."""
-        numbers = self.table.numbers[rows, column]
-        return np.array(self.table.labels(column))[rows] if np.isnan(numbers).any() else numbers
+        numbers = self.cells.numbers[rows, column]
+        return (
+            np.array(self.cells.column_words(column))[rows] if np.isnan(numbers).any() else numbers
+        )
 
     def looks_like_id(self, column: int) -> bool:
-        values = self.table.numbers[:, column]
+        values = self.cells.numbers[:, column]
         values = values[np.isfinite(values)]
         steps = np.diff(np.sort(values))
         if len(steps) < 2 or (steps % 1).any() or not steps.all():
@@ -103,14 +112,14 @@ class Columns:
 
 
 def select(
-    table: Table, choice: Choice, task: str | None, drop_missing: bool
+    table: Layout, choice: Choice, task: str | None, drop_missing: bool
 ) -> tuple[Array, Any, str]:
     """Return the inputs (R, Q), the targets or labels, and a title that names them."""
-    columns = Columns(table)
+    columns, numbers = Columns(table), table.body.numbers
     targets = columns.find(choice.target, "--target")
     categorical = columns.find(choice.categorical, "--categorical")
     inputs = _input_columns(columns, choice, targets, categorical)
-    text_targets = [column for column in targets if table.is_text(column)]
+    text_targets = [column for column in targets if columns.is_text[column]]
     if text_targets and (len(targets) > 1 or task == "regress"):
         why = "--task regress needs numbers" if task == "regress" else "labels must be the only one"
         raise ValueError(f"The target in {columns.mention(text_targets[0])} holds text, but {why}.")
@@ -118,11 +127,12 @@ def select(
     labelled = categorical + targets * has_labels
     if len(targets) == 1 and not has_labels and task is None:
         _check_no_labels(columns, targets[0])
+    columns.check_numbers([column for column in inputs + targets if column not in labelled])
     rows = _complete_rows(columns, inputs + targets, labelled, drop_missing)
     x = np.vstack(
-        [_one_hot(columns, i, rows) if i in categorical else table.numbers[rows, i] for i in inputs]
+        [_one_hot(columns, i, rows) if i in categorical else numbers[rows, i] for i in inputs]
     )
-    t = columns.labels(targets[0], rows) if has_labels else table.numbers[rows][:, targets].T
+    t = columns.labels(targets[0], rows) if has_labels else numbers[rows][:, targets].T
     if not choice.inputs:
         _notice_copies(columns, inputs, t, rows)
     file = re.split(r"[/\\]", table.body.name)[-1]
@@ -140,7 +150,7 @@ def _input_columns(
         raise ValueError(f"{columns.mention(both.pop())} cannot be both a target and an input.")
     left_out = {*targets, *columns.find(choice.ignore, "--ignore")}
     inputs = [
-        i for i in dict.fromkeys((named or columns.filled) + categorical) if i not in left_out
+        i for i in dict.fromkeys((named or columns.offered) + categorical) if i not in left_out
     ]
     if not inputs:
         raise ValueError(f"{columns.cells.name} has no column left for the inputs.")
@@ -148,7 +158,7 @@ def _input_columns(
         where, number = f"{columns.cells.name}, {columns.mention(column)}", column + 1
         if column in categorical:
             continue
-        if columns.table.is_text(column):
+        if columns.is_text[column]:
             raise ValueError(
                 f"{where} holds text, but inputs must be numbers. Leave it out with --ignore "
                 f"{number}, or give each of its values an input with --categorical {number}."
@@ -198,7 +208,7 @@ def _notice_copies(columns: Columns, inputs: list[int], t: Any, rows: Mask) -> N
     if t.size != rows.sum() or not 4 <= 2 * len(classes) <= t.size:
         return
     for column in inputs:
-        values = columns.table.numbers[rows, column]
+        values = columns.cells.numbers[rows, column]
         if (values == values[first][codes]).all() and len(set(values[first])) == len(classes):
             notice(
                 f"{columns.mention(column)} has one value for each value of the target, so it "

@@ -15,7 +15,8 @@ from nnclone.errors import notice, suggestion
 from nnclone.files.matfile import find_mat_file, load
 from nnclone.files.tables.cells import TEXT
 from nnclone.files.tables.reader import find_table_file
-from nnclone.files.tables.writer import write_csv, write_rows
+from nnclone.files.tables.workbook_writer import write_sheet
+from nnclone.files.tables.writer import is_workbook_name, write_csv, write_rows
 from nnclone.network.network import Network, UnsupportedNetwork, check_network
 from nnclone.optimize.record import TrainingRecord
 from nnclone.structs import Struct
@@ -28,7 +29,7 @@ def add_commands(subparsers: Any) -> None:
     show.add_argument("model", metavar="FILE.mat")
     show.set_defaults(run=_show)
 
-    summary = "write a saved network's predictions as CSV"
+    summary = "write a saved network's predictions, one row for each sample"
     sim = subparsers.add_parser("sim", help=summary, description=summary)
     _sim_options(sim)
     sim.set_defaults(run=_sim)
@@ -39,7 +40,7 @@ def _sim_options(parser: ArgumentParser) -> None:
     add("model", metavar="FILE.mat")
     add("file", metavar="DATA.csv", help="a CSV, text or Excel file with one sample per row")
     add("--net", metavar="NAME", help="which network, as `show` names it, if there are several")
-    add("--out", metavar="FILE", help="write here instead of to standard output")
+    add("--out", metavar="FILE", help="a .csv or .xlsx file (default: standard output)")
     meaning = "by name or by number from 1, joined by commas (default: all columns of numbers)"
     add("--inputs", action="append", default=[], metavar="COLUMNS", help=meaning)
     meaning = "leave these out, such as IDs and targets"
@@ -105,13 +106,19 @@ def _chosen_network(given: Namespace) -> Network:
 
 def _inputs(given: Namespace, size: int) -> Array:
     """Return the table's inputs as (size, samples). Which columns they are is never guessed."""
-    columns = Columns(read_given_table(given))
-    cells, ignored = columns.cells, columns.find(given.ignore, "--ignore")
-    numeric = [column for column in columns.filled if not columns.table.is_text(column)]
+    # Blank and doubtful rows stay, so that the predictions line up with the file's rows.
+    columns = Columns(read_given_table(given, gaps=not given.transpose))
+    cells = columns.cells
+    ignored = columns.find(given.ignore, "--ignore")
+    numeric = [column for column in columns.offered if not columns.is_text[column]]
     used = [i for i in columns.find(given.inputs, "--inputs") or numeric if i not in ignored]
+    columns.check_numbers(used)
     for row, position in np.argwhere(cells.kinds[:, used] == TEXT)[:1]:
         word = cells.word(row, used[position])
-        raise ValueError(f"{cells.place(row, used[position])}: {word!r} is not a number.")
+        raise ValueError(
+            f"{cells.place(row, used[position])}: {word!r} is not a number. Write NaN for a "
+            "missing value, or give the number of lines above the data with --header-lines."
+        )
     x = cells.numbers[:, used] if given.transpose else cells.numbers[:, used].T
     if len(x) != size:
         advice = "Name the inputs with --inputs, or the other columns with --ignore"
@@ -134,12 +141,15 @@ def _check_out(given: Namespace) -> None:
 
 def _sim(given: Namespace) -> None:
     _check_out(given)
+    is_workbook = given.out and is_workbook_name(given.out)
     net = _chosen_network(given)
     y = np.atleast_2d(net(_inputs(given, net.input.size)))
     if unknown := np.count_nonzero(np.isnan(y).any(axis=0)):
         notice(f"Samples whose missing inputs give NaN: {unknown} of {y.shape[1]}.")
     rows = [[f"y{number}" for number in range(1, len(y) + 1)], *y.T.tolist()]
-    if given.out:
-        write_csv(given.out, rows)
+    if is_workbook:
+        write_sheet(given.out, rows, "predictions", mode="overwritesheet")
+    elif given.out:
+        write_csv(given.out, rows, "\t" if given.out.lower().endswith(".tsv") else ",")
     else:
         write_rows(sys.stdout, rows)

@@ -1,12 +1,13 @@
 """The flags that say how to read a table, for every command that takes one."""
 
-import warnings
 from argparse import ArgumentParser, Namespace
 from functools import partial
 
 from nnclone.arrays import as_count
-from nnclone.errors import NnWarning
-from nnclone.files.tables import Table, read_table
+from nnclone.files.tables.functions import numeric_layout
+from nnclone.files.tables.layout import Layout
+from nnclone.files.tables.reader import read_grid
+from nnclone.files.tables.workbook import NoSuchSheetError
 
 
 def add_reading_options(parser: ArgumentParser) -> None:
@@ -18,21 +19,15 @@ def add_reading_options(parser: ArgumentParser) -> None:
     add("--header-lines", type=int, metavar="N", help="the number of lines above the data")
 
 
-def read_given_table(given: Namespace) -> Table:
+def read_given_table(given: Namespace, gaps: bool = False) -> Layout:
+    """Return the samples of the table. With `gaps`, rows that have no values stay."""
     lines = None if given.header_lines is None else as_count(given.header_lines, "--header-lines")
-    read = partial(
-        read_table,
-        given.file,
-        encoding=given.encoding,
-        decimal=given.decimal,
-        delimiter=given.delimiter,
-        header_lines=lines,
-    )
-    # A stray word matters only in the columns that are used, and `select` reports it there.
-    warnings.filterwarnings("ignore", ".* is read as NaN", NnWarning)
+    options = {name: getattr(given, name) for name in ("encoding", "decimal", "delimiter")}
+    read = partial(read_grid, given.file, **options)
     try:
-        return read(sheet=given.sheet)
-    except ValueError as error:  # digits are a sheet's number only if they are no sheet's name
-        if "has no sheet" in str(error) and (given.sheet or "").isdecimal():
-            return read(sheet=int(given.sheet))
-        raise
+        grid = read(sheet=given.sheet)
+    except NoSuchSheetError:  # digits are a sheet's number only if they are no sheet's name
+        if not (given.sheet or "").isdecimal():
+            raise
+        grid = read(sheet=int(given.sheet))
+    return numeric_layout(grid, lines, samples=True, gaps=gaps)

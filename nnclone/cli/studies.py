@@ -7,6 +7,7 @@ from typing import Any
 from nnclone.arrays import as_count
 from nnclone.cli.columns import Choice, select
 from nnclone.cli.reading import add_reading_options, read_given_table
+from nnclone.files.atomic import check_writable
 from nnclone.studies import thesis, trainers
 from nnclone.studies.comparing import compare
 from nnclone.studies.samples import TASKS
@@ -147,6 +148,7 @@ def _trainers(given: Namespace) -> None:
     seeds = as_count(given.seeds, "--seeds", least=1)
     if given.update:
         trainers.split_page(given.update)  # a wrong page is refused before the work
+        check_writable(given.update)
     sections = []
     for section in trainers.sections(seeds):
         print(section, flush=True)

@@ -8,9 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nnclone.arrays import Array, Indices, as_count
+from nnclone.errors import notice
 
 # What a cell holds. MISSING is a value that is said to be unknown: NaN, NA, ? or #DIV/0!.
-EMPTY, MISSING, NUMBER, TEXT = range(4)
+# UNCLEAR is a numeral whose value depends on a decimal separator that the file does not prove.
+# Both kinds of numeral come last, so ``kinds >= NUMBER`` finds them.
+EMPTY, MISSING, TEXT, NUMBER, UNCLEAR = range(5)
 Mask = NDArray[np.bool_]
 
 MAX_BYTES = 2**30
@@ -18,10 +21,14 @@ MAX_BYTES = 2**30
 MAX_SPARSE_CELLS = 10_000_000
 
 
+class RefusedFileError(ValueError):
+    """A file that is not read, for a reason that the message gives in full."""
+
+
 def check_bytes(name: str, size: int) -> None:
     """Refuse a file that is too large to hold as cells."""
     if size > MAX_BYTES:
-        raise ValueError(
+        raise RefusedFileError(
             f"{name} holds {size:,} bytes, over the limit of {MAX_BYTES:,}. "
             "Split it, or raise nnclone.files.tables.cells.MAX_BYTES."
         )
@@ -30,7 +37,7 @@ def check_bytes(name: str, size: int) -> None:
 def check_extent(name: str, rows: int, columns: int, size: int) -> None:
     """Refuse a huge grid that `size` bytes could not fill, before it is allocated."""
     if rows * columns > max(MAX_SPARSE_CELLS, size):
-        raise ValueError(
+        raise RefusedFileError(
             f"{name} spans {rows:,} rows and {columns:,} columns, mostly empty, over the limit of "
             f"{MAX_SPARSE_CELLS:,} such cells. Delete the stray cells far from the data."
         )
@@ -41,32 +48,34 @@ def number_text(value: float) -> str:
     return repr(value).removesuffix(".0").replace("nan", "NaN").replace("inf", "Inf")
 
 
-def span(used: Mask) -> slice:
+def span(used: Any) -> slice:
     """Return the slice from the first true entry to the last."""
     where = np.flatnonzero(used)
     return slice(where[0], where[-1] + 1) if where.size else slice(0, 0)
 
 
 @dataclass(frozen=True)
-class Cells:
+class Grid:
     """A rectangle of cells. All three matrices are (rows, columns)."""
 
     name: str
     numbers: Array  # NaN wherever there is no number
     kinds: NDArray[np.uint8]
-    words: NDArray[np.object_]  # the spelling of cells that are not numerals, else None
+    words: NDArray[np.object_]  # the spelling of each cell, or None for a plain number
     lines: Indices  # each row's number in the file, from 1
+    lengths: Indices  # how many cells each row has in the file
     is_workbook: bool = False
-    undecoded: bool = False
+    comments: tuple[int, ...] = ()  # the lines that were skipped although they look like rows
+    guessed_encoding: str | None = None
 
     @classmethod
-    def blank(cls, name: str, lines: Indices, width: int) -> Self:
+    def blank(cls, name: str, lines: Indices, lengths: Indices) -> Self:
         """Return empty cells for a reader to fill."""
-        shape = (len(lines), width)
+        shape = (len(lines), lengths.max(initial=0))
         kinds, words = np.zeros(shape, np.uint8), np.empty(shape, object)
-        return cls(name, np.full(shape, np.nan), kinds, words, lines)
+        return cls(name, np.full(shape, np.nan), kinds, words, lines, lengths)
 
-    def part(self, rows: slice | Mask = slice(None), columns: slice = slice(None)) -> Self:
+    def part(self, rows: Any = slice(None), columns: slice = slice(None)) -> Self:
         """Return some of the rows and columns."""
         return replace(
             self,
@@ -74,30 +83,31 @@ class Cells:
             kinds=self.kinds[rows, columns],
             words=self.words[rows, columns],
             lines=self.lines[rows],
+            lengths=self.lengths[rows] - (columns.start or 0),
         )
 
-    def trimmed(self, wanted: Mask) -> Self:
+    def trimmed(self, wanted: NDArray[Any]) -> Self:
         """Return the smallest rectangle around the `wanted` cells."""
-        return self.part(span(np.any(wanted, axis=1)), span(np.any(wanted, axis=0)))
+        return self.part(span(wanted.any(axis=1)), span(wanted.any(axis=0)))
 
-    def without_blank_rows(self) -> Self:
-        """Drop empty rows, except in a single column, where they are empty cells."""
-        filled = np.any(self.kinds, axis=1)
-        if filled.all() or np.count_nonzero(self.kinds.any(axis=0)) == 1:
-            return self.part(span(filled))
-        return self.part(filled)
+    def is_text(self) -> Mask:
+        """Mark the cells that give no number, although they say something."""
+        return np.asarray((self.kinds == TEXT) | (self.kinds == UNCLEAR))
+
+    def holds_text(self) -> Mask:
+        """Mark the columns that hold more text than numbers."""
+        texts, numerals = self.kinds == TEXT, self.kinds >= NUMBER
+        return np.asarray(texts.sum(axis=0) > numerals.sum(axis=0))
 
     def word(self, row: int, column: int) -> str:
-        """Return a cell as text. All text leaves through here, so none leaves garbled."""
+        """Return a cell as text, with '' for an empty one."""
         word: str | None = self.words[row, column]
         if word is None:
-            kind = self.kinds[row, column]
-            return "" if kind == EMPTY else number_text(float(self.numbers[row, column]))
-        # Some GBK is valid UTF-8 by chance, so one bad byte discredits the whole file.
-        if self.undecoded and not word.isascii():
-            raise ValueError(
-                f"{self.place(row, column)}: the text cannot be decoded. Pass the file's "
-                "encoding, such as encoding='gbk' (Chinese Windows) or encoding='cp1252'."
+            return number_text(float(self.numbers[row, column])) if self.kinds[row, column] else ""
+        if self.guessed_encoding and not word.isascii():
+            notice(
+                f"{self.name} is not UTF-8, so its text is read as {self.guessed_encoding}. If the "
+                "text looks wrong, pass the file's encoding, such as encoding='gbk'."
             )
         return word
 
@@ -105,10 +115,17 @@ class Cells:
         """Return a row as text."""
         return [self.word(row, column) for column in range(self.kinds.shape[1])]
 
+    def column_words(self, column: int) -> list[str]:
+        """Return a column as text."""
+        return [self.word(row, column) for row in range(len(self.lines))]
+
+    @property
+    def row_unit(self) -> str:
+        return "row" if self.is_workbook else "line"
+
     def place(self, row: int, column: int) -> str:
         """Say where a cell is, for a message."""
-        unit = "row" if self.is_workbook else "line"
-        return f"{self.name}, {unit} {self.lines[row]}, column {column + 1}"
+        return f"{self.name}, {self.row_unit} {self.lines[row]}, column {column + 1}"
 
 
 class Area(NamedTuple):
@@ -119,24 +136,17 @@ class Area(NamedTuple):
     bottom: int | None = None
     right: int | None = None
 
-    def of(self, cells: Cells) -> Cells:
+    def of(self, grid: Grid) -> Grid:
         """Return the cells within the range."""
-        inside = cells.lines >= self.top
-        if self.bottom is not None:
-            inside &= cells.lines <= self.bottom
-        return cells.part(span(inside), slice(self.left - 1, self.right))
+        inside = (grid.lines >= self.top) & (grid.lines <= (self.bottom or np.inf))
+        comments = tuple(n for n in grid.comments if self.top <= n <= (self.bottom or n))
+        return replace(grid, comments=comments).part(span(inside), slice(self.left - 1, self.right))
 
 
-def column_number(letters: str) -> int:
-    """Return 1 for A and 27 for AA."""
-    number = 0
-    for letter in letters.upper():
-        number = 26 * number + ord(letter) - ord("A") + 1
-    return number
-
-
-def parse_area(area: Any) -> Area:
+def parse_area(area: Any) -> Area | None:
     """Read 'A2:H104', 'B:D', '2:9', a first cell 'B2', or [top, left, bottom, right]."""
+    if area is None or (isinstance(area, str) and not area):
+        return None
     if not isinstance(area, str):
         corners = [as_count(value, "range", 1) for value in np.ravel(area)]
         if len(corners) not in (1, 2, 4):
@@ -149,6 +159,11 @@ def parse_area(area: Any) -> Area:
     top, bottom = _ends(int(match[2] or 0), int(match[4] or 0))
     left, right = _ends(column_number(match[1]), column_number(match[3] or ""))
     return Area(top, left, bottom, right)
+
+
+def column_number(letters: str) -> int:
+    """Return 1 for A and 27 for AA."""
+    return sum(26**place * (ord(letter) - 64) for place, letter in enumerate(letters.upper()[::-1]))
 
 
 def _ends(first: int, last: int) -> tuple[int, int | None]:

@@ -1,114 +1,128 @@
 """Cells from a text file."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Iterable
 from dataclasses import replace
-from itertools import chain, zip_longest
-from typing import NamedTuple
 
 import numpy as np
 
-from nnclone.arrays import Array
-from nnclone.files.tables.cells import MISSING, NUMBER, Cells, check_extent
-from nnclone.files.tables.dialect import (
-    QUOTED,
-    SPACE,
-    choose_delimiter,
-    split_at_spaces,
-    without_comments,
-)
-from nnclone.files.tables.numerals import (
-    PADDING,
-    choose_decimal,
-    fill_column,
-    has_decimal_comma,
-    is_numeral,
-)
+from nnclone.arrays import Indices
+from nnclone.files.tables import dialect
+from nnclone.files.tables.cells import Grid, check_extent
+from nnclone.files.tables.dialect import SPACE
+from nnclone.files.tables.numerals import PADDING, choose_decimal, fill_rows
 
-# Titles and headers lie within the first lines; what follows is offered to np.loadtxt.
-_HEAD_LINES = 100
-
-
-class _Tail(NamedTuple):
-    """The last rows of a file as numbers, and the words of the columns that hold more."""
-
-    numbers: Array
-    words: dict[int, list[str]]
+_ENCODINGS = ["utf_16", "gbk", "cp1252", "latin_1"]  # what Excel writes besides UTF-8
+_BLOCK_LINES = 1000  # this many stay in the processor's cache
+_HIDDEN = 0x10  # control characters from here on stand in for marks inside quotes
 
 
 def read_text(
     name: str,
     content: bytes,
-    *,
     encoding: str | None,
     delimiter: str | None,
     decimal: str | None,
     skip: int,
     csv: bool,
-) -> Cells:
-    """Return the cells of all lines after the first `skip`, without blank lines and comments."""
-    text = _decode(name, content, encoding)
-    lines = _records(text)
-    if declared := re.fullmatch(r'"?sep=(.)"?', lines[0]):
-        delimiter, lines[0] = delimiter or declared[1], ""
-    skipped, lines = lines[:skip], without_comments(lines[skip:])
-    numbered = [n for n, line in enumerate(lines) if line.strip(PADDING)]
-    # A semicolon ends each row of a matrix that was copied out of a script.
-    lines = [lines[n].rstrip("; ") for n in numbered]
-    _check_no_brackets(name, lines)
-    separator = delimiter or choose_delimiter(name, lines, skipped, decimal, csv)
-    undecoded = not text.isascii() and bool(re.search("[\udc80-\udcff]", text))
-    if undecoded and separator >= "@" and re.search(f"[^\0-\x7f]{re.escape(separator)}", text):
+) -> Grid:
+    """Return the cells of all lines after the first `skip`."""
+    text, guessed_encoding = _decode(name, content, encoding)
+    if declared := re.match(r'"?sep=(.)"?\n', text):
+        delimiter, text = delimiter or declared[1], text[declared.end() - 1 :]
+    marks = "".join(dict.fromkeys(['"', "\n", "#", "%", "/", *dialect.DELIMITERS, delimiter or ""]))
+    lines = _hide_quoted(text, marks).split("\n")
+    while lines and not lines[-1].strip(PADDING.replace("\t", "")):
+        lines.pop()
+    comments = dialect.take_comments(lines) if any(mark in text for mark in "%#/`") else {}
+    _check_no_brackets(name, lines[skip:])
+    judged = (
+        lines
+        if any(re.search("[0-9]", line) for line in lines[skip:])
+        else [*lines, *comments.values()]
+    )
+    separator = delimiter or dialect.choose_delimiter(name, judged, skip, decimal, csv)
+    if guessed_encoding and separator >= "@":
         raise ValueError(
-            f"{name} cannot be decoded, and {separator!r} may be half of a character in it. "
+            f"{name} is not UTF-8, and {separator!r} may be half of a character in it. "
             "Pass the file's encoding, such as encoding='gbk'."
         )
-    line_numbers = np.array(numbered, np.intp) + skip + 1
+    skipped = dialect.restore_rows(lines, comments, separator) if comments else []
+    kept = np.delete(np.arange(len(lines)), [n for n in comments if not lines[n]])
+    kept = kept[kept >= skip]
+    lines = [lines[n] for n in kept.tolist()] if comments else lines[skip:]
+    if separator == SPACE:
+        lines = ["\t".join(dialect.split(line, SPACE)) for line in lines]
+        lines, separator = lines if delimiter else _join_titles(name, lines, kept + 1), "\t"
+    elif separator != ";" and ";" in text:
+        lines = [line.rstrip("; ") for line in lines]
 
-    rows = _split(name, lines[:_HEAD_LINES], separator)
-    tail = _read_tail(rows, lines[_HEAD_LINES:], separator, decimal)
-    if tail is None:
-        rows += _split(name, lines[_HEAD_LINES:], separator)
-        tail = _Tail(np.empty((0, 0)), {})
-    if separator == SPACE and not delimiter:
-        _align_spaced_rows(name, rows, line_numbers.tolist(), tail.numbers)
-    width = max(tail.numbers.shape[1], max(map(len, rows), default=0))
-    check_extent(name, len(lines), width, len(content))
-    cells = Cells.blank(name, line_numbers, width)
-    _fill(cells, rows, tail, decimal or _decimal_of(name, rows))
-    return replace(cells, undecoded=undecoded)
+    blocks = [slice(n, n + _BLOCK_LINES) for n in range(0, len(lines) or 1, _BLOCK_LINES)]
+    cells, counts = zip(*(_split(name, lines[b], separator, marks) for b in blocks), strict=True)
+    lengths = np.concatenate(counts)
+    check_extent(name, len(lines), lengths.max(initial=0), len(content))
+    grid = Grid.blank(name, kept + 1, lengths)
+    if not decimal and any(b"," in part for part in cells):
+        decimal = choose_decimal(b"".join(cells).decode())
+    for block, part in zip(blocks, cells, strict=True):
+        fill_rows(grid.part(block), part, decimal)
+    comment_lines = tuple(n + 1 for n in skipped if n >= skip)
+    return replace(grid, comments=comment_lines, guessed_encoding=guessed_encoding)
 
 
-def _decode(name: str, content: bytes, encoding: str | None) -> str:
-    """Decode, keeping undecodable bytes as marks that matter only if their text is used."""
+def _decode(name: str, content: bytes, encoding: str | None) -> tuple[str, str | None]:
+    """Return the text with plain line breaks, and its encoding if that had to be guessed."""
+    guess = None
     try:
-        text = content.decode(encoding or "utf-8", "surrogateescape")
+        text = content.decode(encoding or "utf-8")
     except (LookupError, UnicodeError) as error:
-        raise ValueError(f"Cannot read {name} with encoding={encoding!r}: {error}.") from None
+        if encoding:
+            raise ValueError(f"Cannot read {name} with encoding={encoding!r}: {error}.") from None
+        from charset_normalizer import from_bytes
+
+        best = from_bytes(content, cp_isolation=_ENCODINGS, threshold=np.inf).best()
+        text, guess = str(best), best.encoding if best and not best.bom else None
     if re.search("[\x01-\x08]|\0[^\0]\0[^\0]\0", text[:4096]):
         raise ValueError(
             f"{name} is not plain text or a workbook. For a .mat file, use load. "
-            "For Excel's \"Unicode Text\", pass encoding='utf-16'."
+            "For UTF-16 text, pass encoding='utf-16'."
         )
-    return text.removeprefix("\ufeff").removesuffix("\x1a")
-
-
-def _records(text: str) -> list[str]:
-    """Split into lines. A line break inside quotes stays in its line, as a carriage return."""
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    if '"' in text:
-        text = re.sub(QUOTED, lambda cell: cell[0].replace("\n", "\r"), text)
-    return text.split("\n")
+    return text.removeprefix("\ufeff").removesuffix("\x1a"), guess
+
+
+def _hide_quoted(text: str, marks: str) -> str:
+    """Remove the quotes around cells, and hide the `marks` inside, so that they split nothing."""
+    edge = re.escape("\n" + marks[5:])
+    hidden = {ord(mark): _HIDDEN + n for n, mark in enumerate(marks)}
+
+    def hide(cell: re.Match[str]) -> str:
+        return cell[1].replace('""', '"').translate(hidden) or "\0"
+
+    return re.sub(rf'"(?<![^{edge}]")((?:[^"]++|"")*+)"(?![^{edge}])', hide, text)
+
+
+def _split(name: str, lines: list[str], delimiter: str, marks: str) -> tuple[bytes, Indices]:
+    """Return the cells, each ended by a line break, and the number of cells in each line."""
+    content, mark = "\n".join([*lines, ""]).encode(), delimiter.encode()
+    if len(mark) > 1:
+        content, mark = content.replace(mark, b"\x1f"), b"\x1f"
+    ends = content.translate(None, bytes(range(256)).translate(None, mark + b"\n"))
+    counts = np.diff(np.flatnonzero(np.frombuffer(ends, np.uint8) == ord("\n")), prepend=-1)
+    content = content.translate(bytes.maketrans(mark, b"\n"))
+    if b'"' in content and (cell := re.search('(?m)^ *(".{0,60})', content.decode())):
+        raise ValueError(f"{name} has a quote that is never closed, in {cell[1]!r}.")
+    for n, hidden in enumerate(marks.replace("\n", "\r")):
+        content = content.replace(bytes([_HIDDEN + n]), hidden.encode())
+    return content, counts
 
 
 def _check_no_brackets(name: str, lines: list[str]) -> None:
     """Refuse ``[[1, 2, 3], ...]``, whose outer columns would pass for labels."""
+    first = next(filter(None, lines), "")
     if (
-        lines
-        and re.match(r"(?:\w+ *=)?\s*\[[\s\[]*[-+.]?[0-9]", lines[0])
-        and lines[-1][-1:] == "]"
+        re.match(r"(?:\w+ *=)?\s*\[[\s\[]*[-+.]?[0-9]", first)
+        and lines[-1].rstrip("; ")[-1:] == "]"
     ):
         raise ValueError(
             f"{name} holds a matrix in brackets, as in a script. Remove them, and give each row "
@@ -116,114 +130,27 @@ def _check_no_brackets(name: str, lines: list[str]) -> None:
         )
 
 
-def _split(name: str, lines: list[str], delimiter: str) -> list[list[str]]:
-    """Split each line into its cells."""
-    import csv
-
-    if delimiter == SPACE:
-        return [split_at_spaces(line) for line in lines]
-    rows = []
-    for line in lines:
-        if '"' not in line:
-            rows.append(line.split(delimiter))
-            continue
-        try:
-            [row] = csv.reader([line + "\n"], delimiter=delimiter, skipinitialspace=True)
-        except csv.Error as error:
-            raise ValueError(f"{name} has a damaged line, {line[:60]!r}: {error}.") from None
-        if row[-1].endswith("\n"):
-            raise ValueError(f"{name} has a quote that is never closed, in {line[:60]!r}.")
-        rows.append(row)
-    return rows
-
-
-def _read_tail(
-    head: list[list[str]], lines: list[str], delimiter: str, decimal: str | None
-) -> _Tail | None:
-    """Read `lines` at NumPy's speed, or return None if it might read them differently."""
-    if not lines or not lines[0].strip():
-        return None
-    if any(' "' in line or (delimiter == SPACE and not line.isascii()) for line in lines):
-        return None
-    words: dict[int, list[str]] = {
-        column: []
-        for column, sample in enumerate(zip_longest(*head[len(head) // 2 :], fillvalue=""))
-        if not all(sample) or re.search(r"[^-+.,0-9eE ]|[0-9]-", " ".join(sample))
-    }
-    if decimal == "," or _has_comma_numbers(chain(*head)):
-        proven = decimal == "," or (not decimal and any(map(has_decimal_comma, head[-1])))
-        if not proven or words or delimiter == "," or any("." in line for line in lines):
-            return None
-        lines = [line.replace(",", ".") for line in lines]
-    try:
-        numbers = np.loadtxt(
-            lines,
-            delimiter=None if delimiter == SPACE else delimiter,
-            converters={column: _collector(found) for column, found in words.items()},
-            comments=None,
-            quotechar='"',
-            ndmin=2,
-        )
-    except ValueError:
-        return None
-    if len(numbers) != len(lines) or _has_comma_numbers(chain(*words.values())):
-        return None
-    return _Tail(numbers, words)
-
-
-def _collector(found: list[str]) -> Callable[[str], float]:
-    """Return a converter for np.loadtxt that keeps the words for later."""
-
-    def collect(word: str) -> float:
-        found.append(word)
-        return 0.0
-
-    return collect
-
-
-def _has_comma_numbers(words: Iterable[str]) -> bool:
-    return any("," in word and is_numeral(word) for word in words)
-
-
-def _align_spaced_rows(name: str, rows: list[list[str]], lines: list[int], tail: Array) -> None:
+def _join_titles(name: str, lines: list[str], numbers: Indices) -> list[str]:
     """Make each title one cell, and refuse rows with gaps: spaces do not show which is empty."""
-    widths = Counter(len(row) for row in rows if any(map(is_numeral, row)))
-    widths[tail.shape[1]] += len(tail)
-    width = max(widths, key=lambda count: (widths[count], count > 0))
-    usual = [n for n, row in enumerate(rows) if len(row) == width and any(map(is_numeral, row))]
-    expected = sum(map(is_numeral, rows[usual[-1]])) if usual else width
-    for n, row in enumerate(rows):
-        if len(row) == width or not row:
-            continue
-        numerals = sum(map(is_numeral, row))
-        is_inside = bool(usual) and usual[0] < n < usual[-1]
+
+    def count_numerals(row: int) -> int:
+        return len(dialect.numerals(lines[row], "\t"))
+
+    lengths = np.array([line.count("\t") + 1 for line in lines], np.intp)
+    sample = range(len(lines))[:: -(len(lines) // 100 + 1)]
+    width = np.bincount(lengths[sample], list(map(count_numerals, sample)), 1).argmax()
+    usual = np.flatnonzero(lengths == width).tolist()
+    first, last = (next(filter(count_numerals, rows), 0) for rows in (usual, usual[::-1]))
+    for row in np.flatnonzero(lengths != width).tolist():
+        count = count_numerals(row)
         # A row whose label has spaces in it still has all its numbers.
-        is_prose = 2 * numerals <= len(row) and not (numerals == expected < width)
-        if not numerals or (is_prose and not is_inside):
-            rows[n] = [" ".join(row)]
-        else:
+        is_prose = 2 * count <= lengths[row] and not count == count_numerals(last) < width
+        if count and (first < row < last or not is_prose):
             raise ValueError(
-                f"{name}, line {lines[n]} has {len(row)} values where other lines have {width}, "
-                "and spaces do not show which columns they belong to. Write NaN in each gap, "
-                "pass header_lines= to skip a title, or delimiter=' ' to fill rows from the left."
+                f"{name}, line {numbers[row]} has {lengths[row]} values where other lines "
+                f"have {width}. Spaces do not show where they belong. Write NaN in each gap, pass "
+                "header_lines= to skip a title, or delimiter=' ' to fill rows from the left."
             )
-
-
-def _decimal_of(name: str, rows: list[list[str]]) -> str:
-    """Choose the decimal separator without the short rows, such as ``Version;1.2``."""
-    usual = sorted(map(len, rows))[len(rows) // 2] if rows else 0
-    first = next((n for n, row in enumerate(rows) if len(row) >= usual), 0)
-    has_header = bool(rows) and not any(map(is_numeral, rows[first]))
-    return choose_decimal(name, chain.from_iterable(rows[first if has_header else 0 :]))
-
-
-def _fill(cells: Cells, rows: list[list[str]], tail: _Tail, decimal: str) -> None:
-    """Put the first rows and the tail into `cells`."""
-    first, rest = np.split(np.arange(len(cells.lines)), [len(rows)])
-    for column, words in enumerate(zip_longest(*rows, fillvalue="")):
-        fill_column(cells, first, column, list(words), decimal)
-    block = np.s_[len(rows) :, : tail.numbers.shape[1]]
-    cells.numbers[block] = tail.numbers
-    cells.kinds[block] = np.where(np.isnan(tail.numbers), np.uint8(MISSING), np.uint8(NUMBER))
-    for column, found in tail.words.items():
-        fill_column(cells, rest, column, found, decimal)
+        if count or (row + 1, lengths[row] + 1) != (first, width):  # R's header is one cell short
+            lines[row] = lines[row].replace("\t", SPACE)
+    return lines

@@ -1,125 +1,107 @@
-"""Which lines of a text file are comments, and what separates the cells of the others."""
+"""What separates the cells of a text file, and which of its lines are comments."""
 
 import re
+from statistics import mode
 
+from nnclone.errors import notice
 from nnclone.files.tables.numerals import SHEET_ERROR, is_numeral
 
 SPACE = " "  # as a delimiter: any run of spaces and tabs
-_DELIMITERS = ("\t", ";", ",", "，", "|", SPACE)  # the earlier wins a tie
+DELIMITERS = ("\t", ";", ",", "，", "|", SPACE)  # the earlier wins a tie
 _SAMPLE_LINES = 100
 _SAMPLE_CHARACTERS = 1000
-_MARKS = ("%", "#", "//", "```")
-QUOTED = r'(?<![^,;|\t\n ])"(?:[^"]++|"")*+"(?![^,;|\t\n ])'
+_COMMENT = rf" *(?!{SHEET_ERROR}(?:[,;|\t ]|$)|#+[,;\t][-0-9])(?:[%#]|//|```)"
 # Numbers, then a remark with no further cells in it.
-_REMARK = r"([-+0-9eE.,;\t ]++)(?<= )[%#] *+[^\s0-9,;](?!.*[,;\t] *+[-0-9]).*"
+_REMARK = rf"([-+0-9eE.,;\t ]++)(?<= )(?!{SHEET_ERROR})[%#] *+[^\s0-9,;](?!.*[,;\t] *+[-0-9]).*"
 
 
-def without_comments(lines: list[str]) -> list[str]:
-    """Blank out comments, and keep cells that only look like one: #N/A, #12, %fat."""
-    starts_with_number = re.compile(r'[ \t"]*[-+.]?[0-9]').match
-    first = next((n for n, line in enumerate(lines) if starts_with_number(line)), None)
-    kept = list(lines)
+def take_comments(lines: list[str]) -> dict[int, str]:
+    """Blank out the comments in `lines`, and return the whole-line ones by position."""
+    comments = {}
     for n, line in enumerate(lines):
-        if "%" not in line and "#" not in line and "//" not in line and "```" not in line:
-            continue
-        line = line.lstrip(SPACE)
-        if not line.startswith(_MARKS):
-            if not re.search(SHEET_ERROR, line) and (remark := re.fullmatch(_REMARK, line)):
-                kept[n] = remark[1]
-        elif not _is_row(line, has_row_names=first is None, is_above_data=n + 1 == first):
-            kept[n] = ""
-    return kept
+        if "%" in line or "#" in line or "//" in line or "```" in line:
+            if re.match(_COMMENT, line):
+                comments[n], lines[n] = line.lstrip(SPACE), ""
+            elif remark := re.fullmatch(_REMARK, line):
+                lines[n] = remark[1]
+    return comments
 
 
-def _is_row(line: str, has_row_names: bool, is_above_data: bool) -> bool:
-    """Tell whether a line that starts with a comment mark is a row of the table."""
-    if re.match(SHEET_ERROR, line):
-        return not line.startswith("##") or bool(re.match(r"#+[,;\t][-0-9]", line))
-    if has_row_names:
-        return bool(re.match(r"#[^\s#].*[,;\t ][-0-9]", line))
-    is_names = re.match(r"[%#][^\s,;]*[,;\t]\S", line) and not re.search(r"\b[0-9]", line)
-    return is_above_data and bool(is_names)
+def restore_rows(lines: list[str], comments: dict[int, str], delimiter: str) -> list[int]:
+    """Put back the comments that are rows: one labelled ``#4``, or the header ``%fat,b,c``.
 
-
-def choose_delimiter(
-    name: str, lines: list[str], skipped: list[str], decimal: str | None, csv: bool
-) -> str:
-    """Return the delimiter under which most digits belong to numbers.
-
-    Lines such as ``1,5`` are two columns under a header of two names, which may be among the
-    `skipped` lines, or if the caller has asked for `csv`.
+    Return the positions of the others that have the table's number of cells.
     """
-    spread = lines[_SAMPLE_LINES :: len(lines) // _SAMPLE_LINES + 1]
-    sample = [_unquoted(line[:_SAMPLE_CHARACTERS]) for line in lines[:_SAMPLE_LINES] + spread]
-    present = [mark for mark in _DELIMITERS if any(mark in line for line in sample)]
-    scores = {mark: [_digits(line, mark) for line in sample] for mark in [*present, SPACE]}
+    others = [line for line in lines if line] or list(comments.values())
+    rows = [split(line, delimiter) for line in others[-_SAMPLE_LINES:]]
+    rows = [row for row in rows if any(map(is_numeral, row))] or rows
+    width = mode(map(len, rows))
+    has_labels = width > 1 and 2 * sum(is_numeral(row[0]) for row in rows if row) < len(rows)
+    first = next((n for n, line in enumerate(lines) if numerals(line, delimiter)), 0)
+    skipped = []
+    for n, line in comments.items():
+        if len(split(line.lstrip("%#/ ") if delimiter == SPACE else line, delimiter)) != width:
+            continue
+        is_header = n + 1 == first and not any(lines[:n]) and not numerals(line, delimiter)
+        is_name = re.match(r"[%#][^\s#]", line) and (delimiter != SPACE or not is_header)
+        if is_name and (is_header or (has_labels and line[0] == "#")):
+            lines[n] = line
+        elif not is_header or len(numerals(lines[first], delimiter)) < width - has_labels:
+            skipped.append(n)
+    return skipped
+
+
+def split(line: str, delimiter: str) -> list[str]:
+    """Return the cells of a line."""
+    if delimiter != SPACE:
+        return line.split(delimiter)
+    line = line.rstrip("; \t")  # a row that was copied out of a script ends with a semicolon
+    return line.split() if line.isascii() else re.findall(r"[^ \t\u3000]+", line)
+
+
+def choose_delimiter(name: str, lines: list[str], skip: int, decimal: str | None, csv: bool) -> str:
+    """Return the delimiter under which most digits below the first `skip` lines are numbers."""
+    below = list(filter(None, lines[skip:]))
+    below = below[:_SAMPLE_LINES] + below[_SAMPLE_LINES :: len(below) // _SAMPLE_LINES + 1]
+    below = [line[:_SAMPLE_CHARACTERS].rstrip("; ") for line in below]
+    present = [mark for mark in DELIMITERS if any(mark in line for line in below)]
+    scores = {mark: [_digits(line, mark) for line in below] for mark in [*present, SPACE]}
     best = max(scores, key=lambda mark: sum(scores[mark]))
-    rows = [line for line, digits in zip(sample, scores[best], strict=True) if digits]
+    rows = [line for line, digits in zip(below, scores[best], strict=True) if digits]
     if not rows:
         return best if best != SPACE else ","
-    above = skipped[-1:] + sample[: sample.index(rows[0])]
-    if best in (",", SPACE) and "," in scores and _commas_may_be_in_numbers(rows):
-        if decimal is not None:
-            return SPACE if decimal == "," else ","
-        if csv or (above and re.fullmatch(r"[^,]*,[^, ][^,]*", above[-1])):
-            return ","
-        example = next(row for row in rows if "," in row)
-        raise ValueError(
-            f"{name} has lines such as {example!r}, which read two ways. Pass decimal=',' "
-            "if the comma is a decimal separator, delimiter=',' if it separates columns, "
-            "or delimiter=' ' and decimal='.' if it separates thousands."
-        )
-    if best == SPACE and _spaces_may_group_digits(rows):
-        raise ValueError(
-            f"{name} has lines such as {rows[0]!r}, which read two ways. Pass delimiter=' ' if "
-            "the spaces separate columns, or remove them if they separate thousands."
-        )
-    if not any(best in row for row in rows):
-        # One column of numbers: marks in its title separate nothing.
-        return SPACE
-    return SPACE if best == "\t" and _is_padded_with_tabs(rows) else best
+    commas = {row.count(",") for row in rows} - {0}
+    if best in (",", SPACE) and commas == {1} and sum(scores[SPACE]) >= sum(scores[","]):
+        if not (decimal or csv):
+            above = [*filter(None, lines[:skip]), *below[: below.index(rows[0])]]
+            _check_two_columns(name, rows, above[-1] if above else "")
+        return SPACE if decimal == "," else ","
+    tabs, values = {row.count("\t") for row in rows}, {len(row.split()) for row in rows}
+    is_padded_with_tabs = best == "\t" and len(tabs) > 1 and len(values) == 1
+    # In one column of numbers, the marks in the title separate nothing.
+    return SPACE if is_padded_with_tabs or not any(best in row for row in rows) else best
 
 
-def _unquoted(line: str) -> str:
-    """Put a digit in the place of each quoted number, and a letter for other quoted text."""
-    return re.sub(QUOTED, lambda cell: "0" if is_numeral(cell[0][1:-1]) else "x", line)
-
-
-def split_at_spaces(line: str) -> list[str]:
-    """Split at runs of spaces and tabs outside quotes."""
-    if '"' not in line and line.isascii():
-        return line.split()
-    pairs = re.findall(r'"((?:[^"]++|"")*+)"|([^ \t\u3000]+)', line)
-    return [bare or quoted.replace('""', '"') for quoted, bare in pairs]
+def numerals(line: str, delimiter: str) -> list[str]:
+    """Return the cells of a line that are numerals, without the marks that stood in quotes."""
+    return list(filter(is_numeral, split(re.sub("[\x10-\x1b]", "", line), delimiter)))
 
 
 def _digits(line: str, delimiter: str) -> int:
-    """Count the digits that end up in numbers when a line is split at `delimiter`."""
-    cells = split_at_spaces(line) if delimiter == SPACE else line.split(delimiter)
-    return sum(map(str.isdigit, "".join(filter(is_numeral, cells))))
+    return sum(map(str.isdigit, "".join(numerals(line, delimiter))))
 
 
-def _commas_may_be_in_numbers(rows: list[str]) -> bool:
-    """Tell whether the rows make as much sense if their commas separate no columns."""
-    with_comma = [row for row in rows if "," in row]
-    # One column of 999.5 and 1,234.5, unless every row is a fair pair such as 1,234.5.
-    if with_comma and all(map(is_numeral, rows)):
-        return not all("." in row and "," in row for row in rows)
-    decimal = r"(?<!\S)[-+]?(?:[0-9]+|[1-9][0-9]{0,2}(?:\.[0-9]{3}){2,}),[0-9]+(?:[eE]\S+|%)?(?!\S)"
-    return bool(with_comma) and all(
-        row.count(",") == 1 and re.search(decimal, row) for row in with_comma
+def _check_two_columns(name: str, rows: list[str], header: str) -> None:
+    """Lines such as ``1,5`` are two columns, as in MATLAB, unless the file speaks against it."""
+    if re.fullmatch(r"[^,]*,[^, ][^,]*", header):
+        return
+    doubt = (
+        f"{name} has lines such as {next(row for row in rows if ',' in row)!r}, which read two "
+        "ways. Pass decimal=',' if the comma is a decimal separator, delimiter=',' if it separates "
+        "columns, or delimiter=' ' and decimal='.' if it separates thousands."
     )
-
-
-def _spaces_may_group_digits(rows: list[str]) -> bool:
-    """Tell whether tabs make even columns, in which spaces stand only as in ``1 234``."""
-    tabs = {row.count("\t") for row in rows}
-    spaced = [cell.strip() for row in rows for cell in row.split("\t") if SPACE in cell.strip()]
-    is_grouped = re.compile(r"[-+]?[1-9][0-9]{0,2}(?: [0-9]{3})+(?:[.,][0-9]+)?").fullmatch
-    return len(tabs) == 1 and tabs != {0} and bool(spaced) and all(map(is_grouped, spaced))
-
-
-def _is_padded_with_tabs(rows: list[str]) -> bool:
-    """Tell whether rows differ in their number of tabs, but not in their number of values."""
-    tabs = {row.count("\t") for row in rows}
-    return len(tabs) > 1 and len({len(row.split()) for row in rows}) == 1
+    has_mixed_points = len({"." in row for row in rows}) > 1
+    if header or has_mixed_points or not all(re.fullmatch(r"\S+,(?!0\d)\S+", row) for row in rows):
+        raise ValueError(doubt)
+    if re.search("[2-9]|[0-9]{2}", "\n".join(rows)):  # a table of 0 and 1 leaves no doubt
+        notice(f"{doubt} They are read as two columns, as in MATLAB.")

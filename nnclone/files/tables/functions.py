@@ -1,4 +1,4 @@
-"""The readers that give a matrix: `xlsread`, `readmatrix`, `csvread` and `load` of text."""
+"""The readers that give numbers: `xlsread`, `readmatrix`, `csvread` and their like."""
 
 from typing import Any
 
@@ -7,50 +7,62 @@ import numpy as np
 from nnclone.arrays import Array, Data, as_count
 from nnclone.errors import check_nargout
 from nnclone.files.atomic import FileName
-from nnclone.files.tables.cells import EMPTY, NUMBER, TEXT, Area, Cells, parse_area, span
-from nnclone.files.tables.layout import Table, check_stray_text, find_table
-from nnclone.files.tables.reader import TEXT_OPTIONS, parse_options, read_cells
+from nnclone.files.tables.cells import NUMBER, Area, Grid, parse_area, span
+from nnclone.files.tables.layout import Layout, find_layout
+from nnclone.files.tables.reader import read_grid, reading_options
+from nnclone.files.tables.remarks import check_numbers, notice_left_out
 
 
-def read_table(
-    filename: FileName,
-    *,
-    sheet: str | int | None = None,
-    encoding: str | None = None,
-    decimal: str | None = None,
-    delimiter: str | None = None,
-    header_lines: int | None = None,
-) -> Table:
-    """Return the data block of a workbook or a text file, with its header and labels.
-
-    Unlike MATLAB's readers, it leaves out a last row that is labelled as the total.
-    """
-    cells = read_cells(
-        filename, sheet=sheet, encoding=encoding, decimal=decimal, delimiter=delimiter
-    )
-    return find_table(cells, header_lines, totals=False)
+def numeric_layout(grid: Grid, header_lines: int | None, **choices: bool) -> Layout:
+    """Return the layout of a table that must hold numbers."""
+    if not (grid.kinds >= NUMBER).any():
+        raise ValueError(f"{grid.name} holds no numbers: it is empty or has only text.")
+    return find_layout(grid, header_lines, **choices)
 
 
 def _read_block(
     filename: FileName, area: Area | None, header_lines: int | None = None, **options: Any
-) -> Cells:
-    """Return the cells of a range or, without one, the data block."""
-    skip = max(header_lines or 0, area.top - 1 if area else 0)
-    cells = read_cells(filename, skip=skip, **options)
+) -> Grid:
+    """Return the cells of a range or, without one, the data."""
+    wanted = area or Area()
+    wanted = wanted._replace(top=max(wanted.top, (header_lines or 0) + 1))
+    grid = read_grid(filename, wanted, **options)
+    grid = grid.part(columns=slice(span(grid.kinds.any(axis=0)).stop))
     if area is None:
-        return find_table(cells, header_lines).body
-    # A range of whole columns, such as 'B:D', leaves out the header.
-    if not skip and area.bottom is None:
-        table = find_table(cells)
-        skip, area = table.line(0) - 1, area._replace(bottom=table.line(-1))
-    if not cells.is_workbook:
-        cells = cells.without_blank_rows()
-    used = cells.part(columns=slice(span(np.any(cells.kinds, axis=0)).stop))
-    block = area._replace(top=skip + 1).of(used)
+        block = numeric_layout(grid, header_lines).body
+    elif wanted.top > 1 or wanted.bottom:
+        block = _cut(grid, wanted)
+    elif grid.is_workbook:  # a range of whole columns, such as 'B:D', leaves out the header
+        body = numeric_layout(grid, header_lines, gaps=True).body
+        lines = body.trimmed(body.kinds).lines
+        block = wanted._replace(top=lines[0], bottom=lines[-1]).of(grid)
+    else:
+        block = wanted.of(numeric_layout(grid, header_lines).body)
     if not block.kinds.size:
-        raise ValueError(f"{cells.name} has no cells in the range that was asked for.")
-    check_stray_text(block.part(np.any(block.kinds == NUMBER, axis=1)))
+        raise ValueError(f"{grid.name} has no cells in the range that was asked for.")
+    check_numbers(block)
     return block
+
+
+def _cut(grid: Grid, area: Area) -> Grid:
+    """Return a range. Blank rows stay in a workbook, but not in a text file."""
+    if grid.is_workbook:
+        return area.of(grid)
+    rows = Area(area.top, 1, area.bottom).of(grid)
+    is_blank = ~rows.kinds.any(axis=1)
+    notice_left_out(rows, is_blank & (rows.lengths >= span(rows.kinds.any(axis=0)).stop))
+    return area.of(rows.part(~is_blank))
+
+
+def _around_numbers(grid: Grid) -> Grid:
+    """Trim rows without numbers from both ends, as MATLAB does, and name the full ones."""
+    is_numeral = grid.kinds >= NUMBER
+    rows, columns = span(is_numeral.any(axis=1)), is_numeral.any(axis=0)
+    left_out = np.all(grid.kinds[:, columns], axis=1) & columns.any()
+    left_out[rows] = False
+    left_out[np.flatnonzero(left_out[: rows.start])[:1]] = False  # the header
+    notice_left_out(grid, left_out)
+    return grid.part(rows)
 
 
 def xlsread(
@@ -92,44 +104,38 @@ def xlsread(
            [5., 6.]])
     """
     check_nargout("xlsread", nargout, 3)
-    options = parse_options("xlsread", (), options, TEXT_OPTIONS)
+    options = reading_options("xlsread", (), options)
     if not range and isinstance(sheet, str) and ":" in sheet:
         sheet, range = None, sheet
     if isinstance(range, str) and range and ":" not in range:
         range = f"{range}:{range}"
-    area = parse_area(range) if range else Area()
+    area = parse_area(range) or Area()
     header_lines = options.pop("header_lines", None)
-    cells = read_cells(filename, sheet=None if sheet == "" else sheet, skip=area.top - 1, **options)
-    cells = area.of(cells if cells.is_workbook else cells.without_blank_rows())
+    grid = read_grid(filename, area, sheet=None if sheet == "" else sheet, **options)
+    grid = _cut(grid, area) if range else grid
     # A workbook keeps MATLAB's rule alone, because scripts index its rows by position.
-    if cells.is_workbook or range or not (cells.kinds == NUMBER).any():
-        block = Area(top=(header_lines or 0) + 1).of(cells)
-        check_stray_text(block.part(span(np.any(block.kinds == NUMBER, axis=1))))
+    if grid.is_workbook or range or not (grid.kinds >= NUMBER).any():
+        block = _around_numbers(Area(top=(header_lines or 0) + 1).of(grid))
     else:
-        block = find_table(cells, header_lines).body
-    block = block.trimmed(block.kinds == NUMBER)
-    num = np.ascontiguousarray(block.numbers)
+        block = find_layout(grid, header_lines).body
+        grid = grid.part(grid.kinds.any(axis=1))
+    check_numbers(block)
+    num = np.ascontiguousarray(block.numbers[:, span((block.kinds == NUMBER).any(axis=0))])
     if nargout == 1:
         if not num.size:
             where = f" in {range}" if range else ""
-            raise ValueError(f"{cells.name} holds no numbers{where}. nargout=2 gives its text.")
+            raise ValueError(f"{grid.name} holds no numbers{where}. nargout=2 gives its text.")
         return num
-    txt = _text_rows(cells.trimmed(cells.kinds == TEXT))
-    if nargout == 2:
-        return num, txt
-    raw = cells if range else cells.trimmed(cells.kinds != EMPTY)
-    return num, txt, _with_text(raw.numbers.tolist(), raw)
+    words = grid.trimmed(grid.is_text())
+    txt = _with_text(np.full(words.kinds.shape, "").tolist(), words)
+    raw = grid if range else grid.trimmed(grid.kinds)
+    return (num, txt) if nargout == 2 else (num, txt, _with_text(raw.numbers.tolist(), raw))
 
 
-def _text_rows(cells: Cells) -> list[list[Any]]:
-    """Return the text cells as a list of rows, with '' for all other cells."""
-    return _with_text(np.full(cells.kinds.shape, "").tolist(), cells)
-
-
-def _with_text(rows: list[list[Any]], cells: Cells) -> list[list[Any]]:
-    """Put the text of `cells` into `rows`."""
-    for row, column in np.argwhere(cells.kinds == TEXT).tolist():
-        rows[row][column] = cells.word(row, column)
+def _with_text(rows: list[list[Any]], grid: Grid) -> list[list[Any]]:
+    """Put the text of `grid` into `rows`."""
+    for row, column in np.argwhere(grid.is_text()).tolist():
+        rows[row][column] = grid.word(row, column)
     return rows
 
 
@@ -155,9 +161,8 @@ def readmatrix(filename: FileName, *pairs: Any, **options: Any) -> Array:
     >>> readmatrix('data.txt', 'NumHeaderLines', 1)
     array([[3., 4.]])
     """
-    options = parse_options("readmatrix", pairs, options, ("sheet", "range", *TEXT_OPTIONS))
-    area = options.pop("range", "")
-    area = None if isinstance(area, str) and not area else parse_area(area)
+    options = reading_options("readmatrix", pairs, options, "sheet", "range")
+    area = parse_area(options.pop("range", None))
     return np.ascontiguousarray(_read_block(filename, area, **options).numbers)
 
 
@@ -186,21 +191,54 @@ def csvread(
     >>> csvread('data.csv', 1, 1)
     array([[5., 6.]])
     """
-    options = parse_options("csvread", (), options, TEXT_OPTIONS)
-    area = Area(as_count(row, "row") + 1, as_count(column, "column") + 1)
-    if isinstance(range, str):
-        area = parse_area(range.replace("..", ":"))
-    elif range is not None:
-        area = parse_area([as_count(corner, "range") + 1 for corner in np.ravel(range)])
-    block = _read_block(filename, None if area == Area() else area, csv=True, **options)
+    options = reading_options("csvread", (), options)
+    block = _read_block(filename, _offset_area(row, column, range), csv=True, **options)
     return np.ascontiguousarray(block.numbers)
+
+
+def dlmread(
+    filename: FileName, delimiter: str = "", row: Data = 0, column: int = 0, range: Data = None
+) -> Array:
+    """Read delimited numbers. Empty cells are NaN, where MATLAB gives 0.
+
+    Parameters
+    ----------
+    filename : str or path
+    delimiter : str, optional
+        By default it is found from the data.
+    row, column, range
+        As for `csvread`. A range may also stand in the place of `row`.
+
+    Returns
+    -------
+    ndarray (rows, columns)
+
+    Examples
+    --------
+    >>> from nnclone.files.tables import dlmread
+    >>> writematrix([[1, 2, 3], [4, 5, 6]], 'data.txt', 'Delimiter', ';')
+    >>> dlmread('data.txt', ';', 1, 1)
+    array([[5., 6.]])
+    """
+    if isinstance(row, str) or np.size(row) == 4:
+        row, range = 0, row
+    return csvread(filename, row, column, range, delimiter=delimiter or None)
+
+
+def _offset_area(row: int, column: int, corners: Data) -> Area | None:
+    """Return the range that `csvread` counts from 0, or None for the whole file."""
+    if isinstance(corners, str):
+        return parse_area(corners.replace("..", ":"))
+    if corners is not None:
+        return parse_area([as_count(corner, "range") + 1 for corner in np.ravel(corners)])
+    area = Area(as_count(row, "row") + 1, as_count(column, "column") + 1)
+    return None if area == Area() else area
 
 
 def load_text(filename: FileName, **options: Any) -> Array:
     """Return the matrix in a text file. As in MATLAB's ``load``, text in it is an error."""
-    block = _read_block(filename, None, **parse_options("load", (), options, TEXT_OPTIONS))
-    if (block.kinds == TEXT).any():
-        row, column = np.argwhere(block.kinds == TEXT)[0]
+    block = _read_block(filename, None, **reading_options("load", (), options))
+    for row, column in np.argwhere(block.is_text())[:1]:
         raise ValueError(
             f"{block.place(row, column)}: load reads only numbers, got "
             f"{block.words[row, column][:40]!a}. Use importdata for numbers with labels."

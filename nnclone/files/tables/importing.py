@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 
 from nnclone.files.atomic import FileName
-from nnclone.files.tables.layout import find_table
-from nnclone.files.tables.reader import TEXT_OPTIONS, parse_options, read_cells
+from nnclone.files.tables.functions import numeric_layout
+from nnclone.files.tables.reader import read_grid, reading_options
+from nnclone.files.tables.remarks import check_numbers
 from nnclone.structs import Struct
 
 
@@ -43,60 +44,19 @@ def importdata(
     ((2, 2), ['setosa', 'versicolor'])
     """
     pairs = ("delimiter", delimiter, "header_lines", header_lines)
-    options = parse_options("importdata", pairs, options, ("sheet", *TEXT_OPTIONS))
+    options = reading_options("importdata", pairs, options, "sheet")
     header_lines = options.pop("header_lines", None)
-    table = find_table(read_cells(filename, **options), header_lines)
-    is_text = np.array([table.is_text(column) for column in range(table.numbers.shape[1])])
-    data = np.ascontiguousarray(table.numbers[:, ~is_text])
-    if not is_text.any() and not len(table.above.lines):
+    layout = numeric_layout(read_grid(filename, **options), header_lines)
+    body, above, is_text = layout.body, layout.above, layout.body.holds_text()
+    check_numbers(body)
+    data = np.ascontiguousarray(body.numbers[:, ~is_text])
+    if not is_text.any() and not len(above.lines):
         return data
-    labelled = np.flatnonzero(is_text).tolist()
-
-    def textdata() -> list[list[str]]:
-        above = [table.above.row_words(row) for row in range(len(table.above.lines))]
-        return above + [list(row) for row in zip(*map(table.labels, labelled), strict=True)]
-
-    def colheaders() -> list[str]:
-        return [name for name, text in zip(table.header() or [], is_text, strict=True) if not text]
-
-    fields: dict[str, Any] = {"textdata": textdata}
-    if table.names is not None:
-        fields["colheaders"] = colheaders
-    if len(labelled) == 1:
-        fields["rowheaders"] = lambda: table.labels(labelled[0])
-    result = _Imported(data=data)
-    for name, read in fields.items():
-        try:
-            result[name] = read()
-        except ValueError as error:
-            result[name] = _Undecoded(error)
+    labels = [body.column_words(column) for column in np.flatnonzero(is_text).tolist()]
+    textdata = [above.row_words(row) for row in range(len(above.lines))]
+    result = Struct(data=data, textdata=textdata + list(map(list, zip(*labels, strict=True))))
+    if names := layout.header():
+        result.colheaders = [name for name, text in zip(names, is_text, strict=True) if not text]
+    if len(labels) == 1:
+        result.rowheaders = labels[0]
     return result
-
-
-class _Undecoded:
-    """Stands in for text that could not be decoded, and says so when it is used."""
-
-    def __init__(self, error: ValueError) -> None:
-        self.message = str(error)
-
-    def __repr__(self) -> str:
-        return "<text that needs encoding=>"
-
-    def __getitem__(self, index: Any) -> Any:
-        raise ValueError(self.message)
-
-
-class _Imported(Struct):
-    """A struct whose numbers are usable even if its text is not."""
-
-    def __getattribute__(self, name: str) -> Any:
-        return _decoded(super().__getattribute__(name))
-
-    def __getitem__(self, name: str) -> Any:
-        return _decoded(super().__getitem__(name))
-
-
-def _decoded(value: Any) -> Any:
-    if isinstance(value, _Undecoded):
-        raise ValueError(value.message)
-    return value

@@ -1,205 +1,194 @@
-"""Find the data in a grid of cells: below the title and the header, above any closing note."""
+"""Find the header and the data in a grid of cells.
+
+One rule decides: apart from the one header, a line that has the table's number of cells is either
+read as data or named in a notice. The data runs from below the header to the last row that may be
+a sample, and `find_layout` ends by naming every such line outside. So no guess here is silent.
+"""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from nnclone.arrays import Array
 from nnclone.errors import notice
-from nnclone.files.tables.cells import EMPTY, MISSING, NUMBER, TEXT, Cells, Mask, span
-from nnclone.files.tables.numerals import is_numeral
+from nnclone.files.tables.cells import EMPTY, MISSING, NUMBER, TEXT, Grid, span
+from nnclone.files.tables.numerals import GARBLED, is_numeral
+from nnclone.files.tables.remarks import count_summary_rows, notice_left_out
 
-_HEADER_ROWS = 3  # group names, column names and units
-_UNIT = r"[(\[（].*|[%°℃].?|-+|[kcmµ]?[gm]|\w{1,3}/\w{1,3}|units?"
-_TOTAL = r"(?i)(?:(?:grand )?totals?|sum|合计|总计|总和)[:：]?"
-# Digits that make no number, such as 1.2.3, or a whole row that has another delimiter.
-_MISSPELT = r"[-+]?[0-9]+[.,;， \t](?:[0-9.,;， \t*]|(?<![0-9])[-+]|[eE][-+]?[0-9])*+"
-_BOUND = r"[<>≤≥＜＞]=? ?[-+]?[0-9.,]+"
-_DATE = r"[0-9]{4}(?:\.[0-9]{1,2}){2}|(?:[0-9]{1,2}\.){2}[0-9]{2,4}"
+_UNIT = r"[(\[（].*|[%°℃].?|-+|[kcmµ]?[gmsL]|[kMG]?(Pa|Hz)|[kMm][NVAWJ]|\w{1,3}/\w{1,3}|units?|ppm"
+_DATE = r"[0-9]{4}(\.[0-9]{1,2}){2}|([0-9]{1,2}\.){2}[0-9]{2,4}"
+_READING = rf"(?!({_DATE})$){GARBLED}|[<>≤≥＜＞]=? ?[-+]?[0-9.,]+|N\.?D\.?|n\.?d\.?|BDL|<?LO[DQ]"
+_PROSE = r".*(: |：|\S \S+ \S)"
 
 
-@dataclass(frozen=True)
-class Table:
-    """The data block of a file. Rows and columns count from 0."""
+class Layout(NamedTuple):
+    """The parts of a table."""
 
-    body: Cells
-    names: Cells | None  # the header row
-    above: Cells  # everything above the data, the header included
-
-    @property
-    def numbers(self) -> Array:
-        """The cells as (rows, columns), with NaN for those that are empty or text."""
-        return self.body.numbers
+    body: Grid
+    above: Grid  # everything above the data, the header included
+    names: Grid | None  # the header row
+    has_row_names: bool  # as R writes them: the header has no cell above the first column
 
     def header(self) -> list[str] | None:
         """Return one name per column, or None if the file has no header."""
-        return None if self.names is None else self.names.row_words(0)
-
-    def is_text(self, column: int) -> bool:
-        """Tell whether a column holds more text than numbers."""
-        kinds = self.body.kinds[:, column]
-        return bool(np.count_nonzero(kinds == TEXT) > np.count_nonzero(kinds == NUMBER))
-
-    def labels(self, column: int) -> list[str]:
-        """Return a column as text, with '' for an empty cell."""
-        return [self.body.word(row, column) for row in range(len(self.numbers))]
-
-    def line(self, row: int) -> int:
-        """Return a row's number in the file, from 1, as a spreadsheet shows it."""
-        return int(self.body.lines[row])
+        names = self.names.row_words(0) if self.names else None
+        return ["", *names[:-1]] if names and self.has_row_names else names
 
 
-def find_table(cells: Cells, header_lines: int | None = None, totals: bool = True) -> Table:
-    """Split `cells` into header and data.
+def find_layout(
+    grid: Grid, header_lines: int | None = None, *, samples: bool = False, gaps: bool = False
+) -> Layout:
+    """Split `grid` into header and data, and name the rows that are left out.
 
-    `header_lines` says where the data starts, and `totals` whether a last row of totals stays.
+    `header_lines` says where the data starts. With `samples`, closing rows of statistics and the
+    header ``0,1,2`` of pandas are no data. With `gaps`, blank and doubtful rows are data.
     """
-    cells = cells.without_blank_rows()
-    if not (cells.kinds == NUMBER).any():
-        raise ValueError(f"{cells.name} holds no numbers: it is empty or has only text.")
-    numeric = _numeric_columns(cells)
+    rows = _Rows(grid, gaps)
     if header_lines is None:
-        start = _first_data_row(cells, numeric)
-        while start and _is_unreadable_data(cells, start - 1, numeric):
-            start -= 1
+        header, start = rows.find_start()
+        if samples and header is None and _counts_columns(grid.part(slice(start, None))):
+            header, start = start, start + 1
     else:
-        start = int(np.searchsorted(cells.lines, header_lines, "right"))
-    body = cells.part(slice(start, _end_of_data(cells, numeric)))
-    if not len(body.lines):
-        raise ValueError(f"{cells.name} holds no numbers below its {header_lines} header lines.")
-    if not totals and _ends_with_totals(body):
-        body = body.part(slice(-1))
-    above = cells.part(slice(start))
-    used = np.any(body.kinds, axis=0)
-    names = _header_row(above, used)
-    if names is not None:
-        _check_row_lengths(body, names)
-        used |= names.kinds[0] != EMPTY
-    columns = slice(span(used).start if cells.is_workbook else 0, span(used).stop)
-    check_stray_text(body)
-    return Table(body.part(columns=columns), names and names.part(columns=columns), above)
+        start = int(np.searchsorted(grid.lines, header_lines, "right"))
+        header, rows.is_full[:start] = rows.find_header(list(range(start))), False
+    if grid.is_workbook:  # a sheet does not show how many cells a row has
+        rows.is_full[start : span(rows.filled).stop] = True
+    stop = next((n + 1 for n in reversed(range(start, len(grid.lines))) if rows.is_data(n)), 0)
+    if not stop:
+        raise ValueError(f"{grid.name} holds no data below its header lines.")
+    stop -= count_summary_rows(grid.part(slice(start, stop))) if samples else 0
+    keeps_blank_rows = gaps or (grid.is_workbook and rows.used.sum() == 1)
+    is_data = (rows.filled > 0) | (rows.is_full & keeps_blank_rows)
+    is_data[:start] = is_data[stop:] = False
+    notice_left_out(grid, rows.is_full & ~is_data & (np.arange(len(is_data)) != header))
+
+    body = grid.part(slice(start, stop) if is_data[start:stop].all() else is_data)
+    used = span(body.kinds.any(axis=0) | (header is not None and grid.kinds[header] != EMPTY))
+    columns = slice(used.start if grid.is_workbook else 0, used.stop)
+    body, above = body.part(columns=columns), grid.part(np.flatnonzero(rows.filled[:start]))
+    names = None if header is None else grid.part([header], columns)
+    return Layout(body, above, names, names is not None and _has_row_names(body, names))
 
 
-def _numeric_columns(cells: Cells) -> Mask:
-    """Mark the columns that hold at least as many numbers as text, in rows with numbers."""
-    kinds = cells.kinds[(cells.kinds == NUMBER).any(axis=1)]
-    # The lower half leaves out export details, such as a count of rows.
-    lower = kinds[len(kinds) // 2 :]
-    numbers, texts = (np.count_nonzero(lower == kind, axis=0) for kind in (NUMBER, TEXT))
-    mostly = np.count_nonzero(kinds == NUMBER, axis=0) > np.count_nonzero(kinds == TEXT, axis=0)
-    return np.asarray(mostly | ((numbers > 0) & (numbers >= texts)))
+class _Rows:
+    """What each row of a grid has in the columns of numbers."""
+
+    def __init__(self, grid: Grid, gaps: bool) -> None:
+        self.grid, self.gaps = grid, gaps
+        self.filled, is_numeral = np.count_nonzero(grid.kinds, axis=1), grid.kinds >= NUMBER
+        numbered = np.flatnonzero(is_numeral.any(axis=1) if is_numeral.any() else self.filled)
+        # Rows from the lower half show the table without its export details.
+        self.typical = grid.part(numbered[len(numbered) // 2 :: len(numbered) // 200 + 1])
+        self.used = self.typical.kinds.any(axis=0)
+        self.numeric = is_numeral.any(axis=0) & ~(self.typical.holds_text() & grid.holds_text())
+        self.width = min(np.bincount(self.typical.lengths).argmax(), span(self.used).stop)
+        self.is_full = grid.lengths >= self.width
+        self.has_number = np.any(is_numeral & self.numeric, axis=1)
+        self.has_text = np.any((grid.kinds == TEXT) & self.numeric, axis=1)
+        self.is_complete = self.filled >= np.median(self.filled[numbered])
+
+    def find_start(self) -> tuple[int | None, int]:
+        """Return the row of the header, if there is one, and the first row of the data."""
+        is_clean = self.has_number & ~self.has_text & self.is_complete
+        first = int(np.argmax(is_clean if is_clean.any() else self.has_number))
+        worded = [n for n in range(first) if self.has_text[n] and not self.is_sample(n)]
+        header = self.find_header([n for n in worded if self.is_mostly_names(n)])
+        if header is not None:
+            # The next line may hold units, and so may a later one that looks like it.
+            start = header + 1
+            for row in range(start, first):
+                if self.has_number[row] or self.is_sample(row):
+                    break
+                is_next = row in worded and not (self.gaps or self.filled[header + 1 : row].any())
+                start = row + 1 if is_next or self.is_units(row) else start
+            return header, start
+        for row in worded:
+            if self.is_complete[row] and self.has_number[row]:
+                line = self.grid.lines[row]
+                raise ValueError(
+                    f"{self.grid.name}, line {line} has text among numbers, so it may be a header "
+                    f"or data. Pass header_lines={line} or {line - 1}."
+                )
+        below_titles = range(max(worded, default=-1) + 1, first)
+        return None, next(filter(self.is_data, below_titles), first)
+
+    def find_header(self, rows: list[int]) -> int | None:
+        """Return the row that names most columns, if any names over half."""
+        # Titles and export details have one or two cells, so in such a table the lower row wins.
+        lower_wins = self.used.sum() <= 2 and self.numeric[self.used].all() and not self.gaps
+        ranks = {}
+        for row in rows:
+            named = (self.grid.kinds[row] != EMPTY)[self.used]
+            if named.any() and (named.mean() > 0.5 or named[1:].all()):  # an index has no name
+                count = len(set(self.grid.words[row, self.used]) - {None})
+                count -= self.filled[row] > self.width
+                paragraph = np.count_nonzero(self.filled[:row] == 0)
+                ranks[row] = not self.is_units(row), count, paragraph, row if lower_wins else -row
+        return max(ranks, key=lambda row: ranks[row], default=None)
+
+    def words(self, row: int, *kinds: int) -> list[str]:
+        """Return the cells of some kinds that a row has in the columns of numbers."""
+        chosen = self.numeric & np.isin(self.grid.kinds[row], kinds)
+        return [word or "0" for word in self.grid.words[row, chosen]]
+
+    def is_mostly_names(self, row: int) -> bool:
+        # A name may read as a value, as in "true,predicted", but it is never a numeral.
+        return len(self.words(row, TEXT)) > sum(map(is_numeral, self.words(row, NUMBER)))
+
+    def is_units(self, row: int) -> bool:
+        is_unit = [bool(re.fullmatch(_UNIT, word)) for word in self.words(row, TEXT, MISSING)]
+        may_be_dashes = len(is_unit) > 1 and not self.gaps
+        return 2 * sum(is_unit) > len(is_unit) and (self.has_text[row] or may_be_dashes)
+
+    def is_sample(self, row: int) -> bool:
+        """Tell whether a row holds readings such as ND, or a label like the samples' labels."""
+        words = self.words(row, TEXT)
+        is_one_word = len(words) > 1 == len(set(words)) and not self.is_units(row)
+        if words and (is_one_word or all(re.fullmatch(_READING, word) for word in words)):
+            return True
+        return bool(self.is_full[row]) and any(
+            _shape(self.grid.words[row, column]) in map(_shape, self.typical.words[:, column])
+            for column in np.flatnonzero(self.grid.kinds[row] == TEXT)
+        )
+
+    def is_data(self, row: int) -> bool:
+        """Tell whether the data may begin or end with a row."""
+        if self.has_number[row] or self.words(row, MISSING) or self.is_sample(row):
+            return True
+        words = list(filter(None, self.grid.words[row]))
+        if not self.is_full[row] or (words and re.match(_PROSE, words[0])):
+            return False
+        # A note fills only one cell of a wider table.
+        return len(words) > (self.used.sum() > 1) or (self.gaps and not self.has_text[row])
 
 
-def _first_data_row(cells: Cells, numeric: Mask) -> int:
-    """Find the first full row of numbers, then go up through any incomplete ones."""
-    kinds = cells.kinds[:, numeric]
-    numbers, texts = (np.count_nonzero(kinds == kind, axis=1) for kind in (NUMBER, TEXT))
-    filled = np.count_nonzero(cells.kinds, axis=1)
-    usual = np.median(filled[numbers > 0])
-    is_clean = (numbers > 0) & (texts == 0)
-    is_full = is_clean & (filled >= usual)
-    start = int(np.argmax(is_full if is_full.any() else numbers > 0))
-    has_names = (texts > 0) & (numbers == 0) & (filled >= usual)
-    first_header = int(np.argmax(has_names)) if has_names.any() else len(kinds)
-    while start and not _is_heading(cells.part(slice(start - 1, start)), numeric):
-        row = start - 1
-        if texts[row] and row < first_header:
-            if filled[row] < usual or texts[row] > numbers[row]:
-                return start
-            column = int(np.argmax(numeric & (cells.kinds[row] == TEXT)))
-            raise ValueError(
-                f"{cells.place(row, column)} is text among numbers, so the row may be a header or "
-                f"data. Pass header_lines={cells.lines[row]} or {cells.lines[row] - 1}."
-            )
-        start = row
-    # With no header, a title over a column of labels has no text in the numeric columns.
-    return start or int(np.argmax(np.any(kinds, axis=1)))
+def _shape(word: str | None) -> str | None:
+    return word and re.sub("[0-9]+", "0", word)
 
 
-def _is_heading(row: Cells, numeric: Mask) -> bool:
-    """Tell whether a row has names, units or a ruled line where the numbers would be."""
-    kinds, words = row.kinds[0, numeric], row.words[0, numeric]
-    # A name may read as a value, as in "true,predicted", but it is never a numeral.
-    if any(kind == NUMBER and word is None for kind, word in zip(kinds, words, strict=True)):
+def _counts_columns(grid: Grid) -> bool:
+    """Tell whether the first row is 0, 1, 2, ..., as pandas names columns that have no names."""
+    values, below = grid.numbers[0, grid.kinds[0] != EMPTY], grid.numbers[1:]
+    counts = len(values) > 1 and len(below) > 0 and (values == np.arange(len(values))).all()
+    if not (counts and (len(values) > 3 or (below > np.floor(below)).any())):
         return False
-    is_ruled = len(words) > 1 and all(word and not word.strip("-") for word in words)
-    return is_ruled or bool((kinds == TEXT).any())
+    notice(
+        f"{grid.place(0, 0)}: 0, 1, ... is read as a header. If it is data, pass header_lines=0."
+    )
+    return True
 
 
-def _end_of_data(cells: Cells, numeric: Mask) -> int:
-    """Return the row after the last one that has a number or says that one is missing."""
-    kinds = cells.kinds[:, numeric]
-    has_values = np.any((kinds == NUMBER) | (kinds == MISSING), axis=1)
-    stop = int(span(has_values).stop)
-    while stop < len(kinds) and _is_unreadable_data(cells, stop, numeric):
-        stop += 1
-    return stop
-
-
-def _is_unreadable_data(cells: Cells, row: int, numeric: Mask) -> bool:
-    """Tell whether a row's text is nearly numbers, and so must not pass for a title or a note."""
-    words = cells.words[row, numeric & (cells.kinds[row] == TEXT)]
-    pattern = rf"(?!(?:{_DATE})$)(?:{_MISSPELT}|{_BOUND})"
-    return len(words) > 0 and all(re.fullmatch(pattern, w) and not is_numeral(w) for w in words)
-
-
-def _header_row(above: Cells, used: Mask) -> Cells | None:
-    """Pick the row that names most columns. Of equals the lowest wins, unless it holds units."""
-    best, best_score = None, (0, False)
-    for row in range(max(0, len(above.lines) - _HEADER_ROWS), len(above.lines)):
-        named = (above.kinds[row] != EMPTY) & used
-        # A title fills only the first cell, and an index column often has no name.
-        if 2 * named.sum() <= used.sum() and not named[used][1:].all():
-            continue
-        words = [word for word in above.words[row, named] if word]
-        is_units = 2 * sum(bool(re.fullmatch(_UNIT, word)) for word in words) > len(words)
-        score = (len(set(words)), not is_units)
-        if named.any() and score >= best_score:
-            best, best_score = above.part(slice(row, row + 1)), score
-    return best
-
-
-def _check_row_lengths(body: Cells, names: Cells) -> None:
-    """Refuse the odd line that is longer than the header: its columns have slipped."""
-    width = span(names.kinds[0] != EMPTY).stop
+def _has_row_names(body: Grid, names: Grid) -> bool:
+    """Tell whether all rows have a name in front. Refuse the odd row that is too long."""
+    width = span(names.kinds[0]).stop
     is_long = np.any(body.kinds[:, width:], axis=1)
-    if not body.is_workbook and 0 < 2 * is_long.sum() <= len(is_long):
+    if body.is_workbook or not is_long.any():
+        return False
+    if 2 * is_long.sum() <= len(is_long) and len(set(body.lengths)) > 1:
         raise ValueError(
             f"{body.name}, line {body.lines[is_long.argmax()]} has more cells than the header's "
             f"{width}. Put quotes around a cell that contains the delimiter, or name the column."
         )
-
-
-def _ends_with_totals(cells: Cells) -> bool:
-    """Tell whether the last row is called a total, and no other row has that label."""
-    return len(cells.lines) > 2 and any(
-        word and re.fullmatch(_TOTAL, word) and word not in cells.words[:-1, column]
-        for column, word in enumerate(cells.words[-1])
-    )
-
-
-def check_stray_text(cells: Cells) -> None:
-    """Refuse a misspelt number in a column of numbers, and point out other text there."""
-    is_text, is_number = cells.kinds == TEXT, cells.kinds == NUMBER
-    if not is_text.any():
-        return
-    if _ends_with_totals(cells):
-        notice(f"{cells.place(-1, 0)}: the last row holds totals, and is kept as in MATLAB.")
-    strays = np.argwhere(is_text & (is_number.sum(axis=0) >= is_text.sum(axis=0))).tolist()
-    suspects = strays
-    if len(is_text) == 1:  # no columns to go by: "1 2 3;4 5 6" is not a row with the label "3;4"
-        suspects = [at for at in np.argwhere(is_text).tolist() if ";" in cells.words[0, at[1]]]
-    for row, column in suspects:
-        if re.fullmatch(_MISSPELT, cells.words[row, column]):
-            raise ValueError(
-                f"{cells.place(row, column)}: {cells.words[row, column][:40]!r} is not a number "
-                "as the rest of the file writes them. Correct it, or pass decimal= or delimiter=, "
-                "or header_lines= if it is a title."
-            )
-    if strays:
-        row, column = strays[0]
-        notice(
-            f"{cells.place(row, column)}: {cells.words[row, column][:40]!a} is not a number and "
-            f"is read as NaN (cells like it: {len(strays)})."
-        )
+    first = body.numbers[:, 0]
+    are_names = body.holds_text()[0] or len(set(first[first == np.floor(first)])) == len(first)
+    return bool(are_names and names.lengths[0] == width == body.kinds.shape[1] - 1)

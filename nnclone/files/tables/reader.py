@@ -1,46 +1,33 @@
 """The one way from a file name to cells, with the options that all table readers share."""
 
 import os
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from nnclone.arrays import as_count
-from nnclone.errors import suggestion
 from nnclone.files.atomic import FileName
-from nnclone.files.tables.cells import Cells, check_bytes
+from nnclone.files.tables.cells import Area, Grid, check_bytes
 from nnclone.files.tables.delimited import read_text
-from nnclone.files.tables.workbook import SIGNATURES, read_sheet
+from nnclone.files.tables.workbook import SIGNATURES, NoSuchSheetError, read_sheet
+from nnclone.options import named_options
 
 _ENDINGS = (".xls", ".xlsx", ".xlsm", ".csv", ".txt", ".dat")
-_MATLAB_NAMES = {"numheaderlines": "header_lines", "decimalseparator": "decimal"}
-_DELIMITER_NAMES = {
-    "comma": ",",
-    "semi": ";",
-    "semicolon": ";",
-    "tab": "\t",
-    "\\t": "\t",
-    "space": " ",
-    "bar": "|",
-}
-TEXT_OPTIONS = ("delimiter", "decimal", "encoding", "header_lines")
+_KEYWORDS = {"NumHeaderLines": "header_lines", "DecimalSeparator": "decimal"}
+_DELIMITER_NAMES = {"comma": ",", "semi": ";", "semicolon": ";", "space": " ", "bar": "|"}
+_DELIMITER_NAMES |= {"tab": "\t", "\\t": "\t"}
+_TEXT_OPTIONS = ("delimiter", "encoding", *_KEYWORDS, *_KEYWORDS.values())
 
 
-def parse_options(
-    function: str, pairs: tuple[Any, ...], keywords: dict[str, Any], known: Iterable[str]
+def reading_options(
+    function: str, pairs: tuple[Any, ...], keywords: dict[str, Any], *more: str
 ) -> dict[str, Any]:
-    """Merge MATLAB's name-value pairs with keywords, under the `known` names."""
-    if len(pairs) % 2 or not all(isinstance(name, str) for name in pairs[::2]):
-        raise TypeError(
-            f"{function} takes options as pairs, such as 'Delimiter', ';', got {pairs}."
-        )
-    options = {}
-    for name, value in [*zip(pairs[::2], pairs[1::2], strict=True), *keywords.items()]:
-        key = _MATLAB_NAMES.get(name.lower(), name.lower())
-        if key not in known:
-            raise TypeError(f"{function} has no option {name!r}. {suggestion(name, known)}")
-        if value is not None:
-            options[key] = as_count(value, name) if key == "header_lines" else value
+    """Return the options that are given, under the names of `read_grid` and those in `more`."""
+    given = named_options(function, pairs, (*_TEXT_OPTIONS, *more), **keywords)
+    options = {
+        _KEYWORDS.get(name, name): value for name, value in given.items() if value is not None
+    }
+    if "header_lines" in options:
+        options["header_lines"] = as_count(options["header_lines"], "header_lines")
     return options
 
 
@@ -55,35 +42,33 @@ def as_delimiter(delimiter: Any) -> str:
     return mark
 
 
-def read_cells(
+def read_grid(
     filename: FileName,
+    area: Area | None = None,
     *,
     sheet: Any = None,
     encoding: str | None = None,
     decimal: str | None = None,
     delimiter: str | None = None,
-    skip: int = 0,
     csv: bool = False,
-) -> Cells:
+) -> Grid:
     """Read a workbook or a text file, whatever its ending says.
 
-    The first `skip` lines of text are left unread. `csv` settles ``1,5`` as two columns.
+    Cells outside `area` may be left unread. `csv` settles ``1,5`` as two columns.
     """
     if decimal not in (None, ".", ","):
         raise ValueError(f"decimal must be '.' or ',', got {decimal!r}.")
     delimiter = None if delimiter is None else as_delimiter(delimiter)
     path = find_table_file(filename)
-    name = str(path)
+    name, area = str(path), area or Area()
     check_bytes(name, path.stat().st_size)
     content = path.read_bytes()
     if content.startswith(SIGNATURES):
-        return read_sheet(name, content, sheet, decimal)
+        return read_sheet(name, content, sheet, area, decimal)
     # Excel shows a text file as one sheet that is named after it.
     if sheet is not None and str(sheet).lower() not in ("1", "sheet1", path.stem.lower()):
-        raise ValueError(f"{name} is a text file, so it has no sheet {sheet!r}.")
-    return read_text(
-        name, content, encoding=encoding, delimiter=delimiter, decimal=decimal, skip=skip, csv=csv
-    )
+        raise NoSuchSheetError(f"{name} is a text file, so it has no sheet {sheet!r}.")
+    return read_text(name, content, encoding, delimiter, decimal, area.top - 1, csv)
 
 
 def find_table_file(filename: FileName) -> Path:

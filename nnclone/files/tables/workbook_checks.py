@@ -4,14 +4,26 @@ import io
 import re
 import struct
 
-from nnclone.files.tables.cells import check_bytes, check_extent, column_number
+from nnclone.files.tables.cells import (
+    Area,
+    RefusedFileError,
+    check_bytes,
+    check_extent,
+    column_number,
+)
 
 # Real sheets shrink about ten times, and twenty when all their cells are the same.
 _MAX_PACKING = 200
 _SMALL_BYTES = 2**25
 _CHUNK_BYTES = 2**20
+_OVERLAP_BYTES = 2**14  # holds the longest formula
 # The address of a row or cell that has content. Formatted empty cells cost nothing.
 _ADDRESS = rb"""r=["']([A-Za-z]{0,9})([0-9]{1,12})["'][^<>]{0,200}+(?<!/)>"""
+# A formula with no stored result. One that gives empty text is marked t="str".
+_UNCALCULATED = (
+    rb"""<c (?![^<>]*t=["']str)[^<>]*?r=["']([A-Z]+)([0-9]+)["'][^<>]*>\s*"""
+    rb"<f\b[^<>]*(?:/>|>[^<>]*</f>)\s*(?:<v ?/>|<v></v>)?\s*</c>"
+)
 # The Dimensions record of an xls sheet: first row, row count, first column, column count.
 _DIMENSIONS = rb"(?s)\x00\x02\x0e\x00..\x00\x00(..[\x00\x01]\x00).\x00(.[\x00\x01])\x00\x00"
 
@@ -31,7 +43,7 @@ def check_archive(name: str, content: bytes) -> None:
         size = sum(member.file_size for member in archive.infolist())
         check_bytes(name, size)
         if size > max(_SMALL_BYTES, _MAX_PACKING * len(content)):
-            raise ValueError(
+            raise RefusedFileError(
                 f"{name} unpacks to {size:,} bytes, over the limit of {_MAX_PACKING} times its "
                 "size. It is damaged or is not a real workbook."
             )
@@ -41,8 +53,8 @@ def check_archive(name: str, content: bytes) -> None:
             raise ValueError(f"its part {damaged} fails its checksum")
 
 
-def sheet_extent(content: bytes, title: str) -> tuple[int, int, int]:
-    """Return the rows and columns that a sheet of an xlsx file spans, and its size in bytes."""
+def scan_sheet(name: str, content: bytes, title: str, area: Area) -> int:
+    """Check a sheet's extent and its formulas within `area`, and return its size in bytes."""
     import zipfile
     from xml.etree.ElementTree import fromstring
 
@@ -61,5 +73,20 @@ def sheet_extent(content: bytes, title: str) -> tuple[int, int, int]:
                 rows = max([rows, *map(int, {digits for _, digits in found})])
                 names = {letters for letters, _ in found}
                 columns = max([columns, *(column_number(name.decode()) for name in names)])
-                overlap = chunk[-256:]
-    return rows, columns, member.file_size
+                if b"<f" in overlap + chunk:
+                    _check_formulas(name, overlap + chunk, area)
+                overlap = chunk[-_OVERLAP_BYTES:]
+    check_extent(name, rows, columns, member.file_size)
+    return member.file_size
+
+
+def _check_formulas(name: str, xml: bytes, area: Area) -> None:
+    for letters, digits in re.findall(_UNCALCULATED, xml):
+        row, column = int(digits), column_number(letters.decode())
+        if area.top <= row <= (area.bottom or row) and area.left <= column <= (
+            area.right or column
+        ):
+            raise RefusedFileError(
+                f"{name}: the formula in {letters.decode()}{row} has no stored result. Open the "
+                "file in Excel and save it, so that its formulas are calculated."
+            )

@@ -1,52 +1,37 @@
-"""Rows of numbers and text as delimited text."""
+"""Rows of numbers and text as a text file or a workbook, as the file's ending says."""
 
 import io
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, TextIO
 
-import numpy as np
-
-from nnclone.arrays import Data, as_array, shape_text
-from nnclone.files.atomic import FileName, atomic_write
+from nnclone.files.atomic import FileName, atomic_write, check_writable
 from nnclone.files.tables.cells import number_text
-from nnclone.files.tables.reader import as_delimiter, parse_options
+from nnclone.files.tables.workbook import SIGNATURES
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
+_OTHER_FORMATS = (
+    *(".xl", ".ods", ".numbers", ".mat", ".npy", ".npz", ".parquet", ".h5", ".hdf", ".pkl"),
+    *(".json", ".xml", ".htm", ".doc", ".pdf", ".png", ".zip", ".gz"),
+)
 
 
-def writematrix(matrix: Data, filename: FileName, *pairs: Any, **options: Any) -> None:
-    """Write a matrix as delimited text, with all the digits needed to read it back exactly.
-
-    Parameters
-    ----------
-    matrix : array (rows, columns)
-        A 1-D array is one row.
-    filename : str or path
-        Without an ending it gets ``.txt``. A failed write leaves an older file whole.
-    *pairs, **options
-        ``Delimiter``: a character, or ``'comma'`` (the default), ``'semi'``, ``'tab'``,
-        ``'space'`` or ``'bar'``.
-
-    Examples
-    --------
-    >>> writematrix([0.1, 1 / 3, np.nan], 'row.csv')
-    >>> readmatrix('row.csv').tolist()
-    [[0.1, 0.3333333333333333, nan]]
-    """
-    options = parse_options("writematrix", pairs, options, ("delimiter",))
-    delimiter = as_delimiter(options.get("delimiter", ","))
-    if isinstance(matrix, str | Path):
-        raise TypeError("writematrix takes the matrix first: writematrix(matrix, filename).")
-    array = np.atleast_2d(as_array(matrix, "matrix"))
-    if array.ndim > 2:
-        raise ValueError(f"matrix must be 2-D, got {shape_text(array.shape)}. Reshape it.")
+def is_workbook_name(filename: FileName) -> bool:
+    """Tell whether a table goes into a workbook or into text. Refuse a name that suits neither."""
     path = Path(filename)
-    if path.suffix.lower().startswith((".xls", ".ods", ".mat")):
-        raise ValueError(
-            f"writematrix writes text, not {path.suffix}. Use .csv, which Excel opens too."
-        )
-    write_csv(path.with_suffix(path.suffix or ".txt"), (row.tolist() for row in array), delimiter)
+    check_writable(path)
+    if path.suffix.lower() == ".xlsx":
+        return True
+    if path.suffix.lower().startswith(_OTHER_FORMATS):
+        raise ValueError(f"Cannot write a table as {path.suffix}. End the name in .xlsx or .csv.")
+    if path.exists():
+        with path.open("rb") as file:
+            if file.read(10).startswith((*SIGNATURES, b"MATLAB 5.0", b"MATLAB 7.3")):
+                raise ValueError(
+                    f"{path} is a workbook or a .mat file, and text would destroy it. "
+                    "Choose another name."
+                )
+    return False
 
 
 def write_rows(file: TextIO, rows: Iterable[Iterable[Any]], delimiter: str = ",") -> None:
@@ -64,11 +49,13 @@ def write_rows(file: TextIO, rows: Iterable[Iterable[Any]], delimiter: str = ","
 
 
 def write_csv(
-    filename: FileName, rows: Iterable[Iterable[Any]], delimiter: str = ",", encoding: str = "utf-8"
+    filename: FileName, rows: Iterable[Iterable[Any]], delimiter: str = ",", append: bool = False
 ) -> None:
     """Write rows to a file, which is either replaced whole or left as it was."""
+    old = Path(filename).read_bytes() if append and Path(filename).exists() else b""
     with atomic_write(filename) as file:
-        text = io.TextIOWrapper(file, encoding, newline="")
+        file.write(old if old[-1:] in b"\r\n" else old + b"\n")
+        text = io.TextIOWrapper(file, "utf-8", newline="")
         try:
             write_rows(text, rows, delimiter)
         finally:
