@@ -207,14 +207,14 @@ def to_numbers(value: Any) -> AnyArray:
         return array
     if kind not in "bU":
         raise TypeError(f"Numbers are needed here, but got a {size_text(value)} {class_of(value)}.")
-    return (array.view(np.uint32) if kind == "U" else array).astype(np.float64)
+    return np.asarray(array.view(np.uint32) if kind == "U" else array, np.float64)
 
 
 def to_class(numbers: Any, dtype: Any) -> AnyArray:
     """Convert numbers as MATLAB does: integer classes round, and stop at their limits."""
     numbers, dtype = np.asarray(numbers), np.dtype(dtype)
     if dtype.kind == "U":
-        return numbers.astype(np.uint32).view("U1")
+        return np.asarray(numbers.astype(np.uint32).view("U1"))
     if dtype.kind in "iu" and numbers.dtype != dtype:
         limits = np.iinfo(dtype)
         highest = min(limits.max, 2.0**64 - 2048)  # the last double that uint64 holds
