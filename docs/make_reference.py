@@ -6,9 +6,9 @@ from pathlib import Path
 
 import nnclone
 from nnclone.functions.division import DIVISIONS
+from nnclone.functions.learning import LEARNING_RULES
 from nnclone.functions.performance import PERFORMANCES
 from nnclone.functions.processing import PROCESSING
-from nnclone.network.settings import LEARNING_RULES
 from nnclone.optimize.trainers import BUILT_IN_TRAINERS, TRAINERS
 from nnclone.parameters import Field
 
@@ -27,6 +27,7 @@ SECTIONS = {
         "[Training](training.md) has the stop rules, feedback and limits.",
         "toolbox.training toolbox.adaption toolbox.session optimize.record",
     ),
+    "Time series": ("", "toolbox.series_data"),
     "Trainers": (
         "These are values of `net.trainFcn`, and the last two of `net.trainParam.searchFcn`. "
         "See [choosing a trainer](choosing-a-trainer.md).",
@@ -36,7 +37,7 @@ SECTIONS = {
     "Performance": (
         "Call a measure as `mse(e)`, `mse(t, y)` or `mse(net, t, y, ew)`, or name it in "
         "`net.performFcn`. NaN is left out.",
-        "toolbox.measures",
+        "toolbox.measures toolbox.arithmetic",
     ),
     "Processing": (
         "`[y, ps] = f(x, ...)` fits settings by rows, and `f('apply', x, ps)` and "

@@ -38,10 +38,11 @@ from nnclone.plots import (
     view,
 )
 from nnclone.stream import rand, randi, randn, randperm, rands, rng, setdemorandstream, unidrnd
-from nnclone.structs import Struct
+from nnclone.structs import CharMatrix, Struct, StructArray
 from nnclone.studies.comparing import compare
 from nnclone.studies.comparison import Comparison
-from nnclone.toolbox.adaption import adapt, con2seq, learngd, learngdm
+from nnclone.toolbox.adaption import adapt, learngd, learngdm
+from nnclone.toolbox.arithmetic import gsubtract
 from nnclone.toolbox.classes import confusion, ind2vec, roc, vec2ind
 from nnclone.toolbox.configuration import configure
 from nnclone.toolbox.constructors import (
@@ -69,7 +70,6 @@ from nnclone.toolbox.legacy import (
 )
 from nnclone.toolbox.measures import (
     crossentropy,
-    gsubtract,
     mae,
     mse,
     msereg,
@@ -86,6 +86,7 @@ from nnclone.toolbox.processing import (
     removeconstantrows,
 )
 from nnclone.toolbox.regression import regression
+from nnclone.toolbox.series_data import con2seq
 from nnclone.toolbox.session import TrainingInterrupted
 from nnclone.toolbox.trainers import (
     srchbac,
@@ -118,10 +119,12 @@ from nnclone.toolbox.weights import (
 
 __all__ = [
     "Cell",
+    "CharMatrix",
     "Comparison",
     "Network",
     "NnWarning",
     "Struct",
+    "StructArray",
     "Trainer",
     "TrainingInterrupted",
     "TrainingRecord",

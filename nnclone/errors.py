@@ -4,7 +4,7 @@ import sys
 import warnings
 from collections.abc import Iterable
 from types import FrameType
-from typing import Any
+from typing import Any, NoReturn
 
 _notices_on = True
 
@@ -62,7 +62,38 @@ def check_nargout(function: str, nargout: int, most: int) -> None:
         raise ValueError(f"{function}: nargout must be from 1 to {most}, got {nargout!r}.")
 
 
+class Outputs(tuple[Any, ...]):
+    """Several results. Used as one value, they say how to get that one alone."""
+
+    __slots__ = ()
+
+    def _advice(self) -> str:
+        return (
+            f"This value holds the {len(self)} results of a function. Unpack them, as in "
+            "[y, ps] = mapminmax(x), or pass nargout=1 to get only the first."
+        )
+
+    def _refuse(self, *operands: Any) -> NoReturn:
+        raise TypeError(self._advice())
+
+    def __getattr__(self, name: str) -> NoReturn:
+        raise AttributeError(self._advice())
+
+    def __getitem__(self, key: Any) -> Any:
+        return self._refuse() if type(key) is tuple else super().__getitem__(key)
+
+    def __add__(self, other: Any) -> Any:
+        return super().__add__(other) if isinstance(other, tuple) else self._refuse()
+
+    def __format__(self, style: str) -> str:
+        return self._refuse() if style else str(self)
+
+    # A tuple would be repeated by *, in silence.
+    __mul__ = __rmul__ = __sub__ = __rsub__ = __truediv__ = __rtruediv__ = _refuse
+    __pow__ = __matmul__ = __neg__ = __abs__ = __float__ = __round__ = _refuse
+
+
 def outputs(function: str, values: tuple[Any, ...], nargout: int) -> Any:
     """Return the first `nargout` values as MATLAB would: one bare, several as a tuple."""
     check_nargout(function, nargout, len(values))
-    return values[0] if nargout == 1 else values[:nargout]
+    return values[0] if nargout == 1 else Outputs(values[:nargout])

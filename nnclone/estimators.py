@@ -230,5 +230,5 @@ def _split_each_class(t: Array, share: float) -> tuple[Indices, Indices]:
     validates = np.zeros(t.shape[1], dtype=bool)
     for members in map(np.flatnonzero, t):
         count = min(round(share * len(members)), len(members) - 1)
-        validates[members[randperm(len(members), count)]] = True
+        validates[members[randperm(len(members))[:count]]] = True
     return np.flatnonzero(~validates), np.flatnonzero(validates)

@@ -72,8 +72,8 @@ FLAG = Rule(_BIT.legal, lambda value: bool(_BIT.convert(value)))
 class Parameters(Struct):
     """A struct of checked values. Field names ignore letter case.
 
-    A class that gives a `label` starts a family, such as ``trainParam``. A field of any class in
-    the family may be set on all of them, as scripts do; `unused` then lists it.
+    A class that gives a `label` starts a family, such as ``trainParam``. A field of any
+    registered function of the family may be set on all of them, as scripts do; `unused` lists it.
     """
 
     _label: ClassVar[str] = "parameters"
@@ -91,7 +91,6 @@ class Parameters(Struct):
                 delattr(cls, attribute)
                 name = attribute.removesuffix("_")
                 cls._fields[name] = declared
-                cls._family.setdefault(name, declared)
                 cls._spellings.update({attribute.lower(): name, name.lower(): name})
         cls._spellings.update(aliases or {})
         cls._defaults = {name: declared.default for name, declared in cls._fields.items()}
@@ -106,8 +105,24 @@ class Parameters(Struct):
         for name, value in more.items():
             self[name] = value
 
-    def _spelling(self, name: str) -> str:
-        return self._spellings.get(str(name).lower(), name)
+    @classmethod
+    def join_family(cls) -> None:
+        """Let this class's fields be set, without effect, on the others of its family."""
+        for name, declared in cls._fields.items():
+            cls._family.setdefault(name, declared)
+
+    @classmethod
+    def accepts(cls, name: str) -> bool:
+        """Say whether a field may be set."""
+        spelling = cls.spelling(name)
+        return spelling in cls._fields or spelling in cls._family
+
+    @classmethod
+    def spelling(cls, name: str) -> str:
+        """Return the field that `name` stands for, or `name` if there is none."""
+        return cls._spellings.get(str(name).lower(), name)
+
+    _spelling = spelling
 
     def _missing(self, name: str) -> str:
         return f"{self._label} has no field {name!r}. {suggestion(name, self)}"
@@ -116,8 +131,9 @@ class Parameters(Struct):
         spelling = self._spelling(name)
         declared = self._fields.get(spelling) or self._family.get(spelling)
         if declared is None:
+            hint = suggestion(name, self._family | self._fields)
             raise UnknownFieldError(
-                f"{self._label} has no field {name!r}. {suggestion(name, self._family)} "
+                f"{self._label} has no field {name!r}. {hint} "
                 "MATLAB ignores such a line, so delete it to get MATLAB's result."
             )
         vars(self)[spelling] = declared.rule.checked(f"{self._label}.{spelling}", value)
@@ -138,6 +154,13 @@ class Parameters(Struct):
     def fields(cls) -> Mapping[str, Field]:
         """Return the declared fields by name."""
         return cls._fields
+
+    def check(self) -> None:
+        """Raise if a field holds an illegal value, as one that came from a file may."""
+        values = vars(self)
+        for name, default in self._defaults.items():
+            if values[name] is not default:
+                self._fields[name].rule.checked(f"{self._label}.{name}", values[name])
 
     def unused(self) -> list[str]:
         """Return the stored fields that belong to another member of the family."""
@@ -201,3 +224,15 @@ class Registry(Generic[T]):
         if name.lower() not in self.entries:
             raise ValueError(f"Unknown {self.kind} {name!r}. {suggestion(name, self.entries)}")
         return self.entries[name.lower()]
+
+
+class FunctionRegistry(Registry[T]):
+    """Functions that have parameters. Registering one makes its fields known to its family."""
+
+    def __init__(self, kind: str, parameters_of: Callable[[T], type[Parameters]]) -> None:
+        super().__init__(kind)
+        self.parameters_of = parameters_of
+
+    def add(self, name: str, entry: T) -> None:
+        super().add(name, entry)
+        self.parameters_of(entry).join_family()

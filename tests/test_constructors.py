@@ -34,7 +34,7 @@ def layers(net):
             nn.newff,
             (X, T, [6, 5], ["logsig"], "trainbr"),
             "6logsig 5tansig 3purelin",
-            FIXING,
+            ["mapminmax"],
             "dividerand trainbr mse",
         ),
         (

@@ -11,12 +11,14 @@ from numpy.testing import assert_allclose, assert_array_equal
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from nnclone import getwb, minmax, newff, rng, sim, train
-from nnclone.engine import curvature, objective, pairs
-from nnclone.engine.least_squares import ErrorSpace, WeightSpace
+from nnclone.engine.dense import curvature, objective, pairs
+from nnclone.engine.dense.error_space import ErrorSpace
+from nnclone.engine.dense.layout import dense_layout
+from nnclone.engine.least_squares import WeightSpace
 from nnclone.engine.losses import OutputMap
-from nnclone.engine.objective import Objective, Problem
+from nnclone.engine.problem import Feed, Problem, Subset
 from nnclone.engine.threads import Team
-from nnclone.engine.topology import Layer, Topology
+from nnclone.engine.topology import Layer, Link, Topology, from_input, from_layer
 from nnclone.functions.performance import PERFORMANCES
 from nnclone.functions.transfer import TRANSFERS
 
@@ -48,6 +50,15 @@ PLAIN = {
 }
 
 
+def static(x):
+    return Feed(x, lambda x: x, 1, x.shape[1])
+
+
+def on_all_samples(topology, problem):
+    subsets = [Subset(np.arange(count)) for count in (problem.t.shape[1], 0, 0)]
+    return objective.DenseObjective(dense_layout(topology), problem, subsets, second_order=True)
+
+
 class Case:
     """A random network and problem, with the obvious way to compute everything about it."""
 
@@ -57,16 +68,15 @@ class Case:
         for number in range(random.choice([1, 2, 2, 2, 3, 4])):
             sources = (*(s for s in range(number) if random.random() < 0.3), number)
             transfer = TRANSFERS[random.choice(transfers)]
-            layers.append(
-                Layer(int(random.integers(1, 6)), transfer, sources, random.random() < 0.9)
-            )
+            links = tuple(Link(from_layer(s) if s else from_input(1)) for s in sources)
+            layers.append(Layer(int(random.integers(1, 6)), transfer, links, random.random() < 0.9))
         if performance == "crossentropy":
             layers[-1] = layers[-1]._replace(transfer=TRANSFERS["softmax"])
         elif random.random() < 0.5:
             layers[-1] = layers[-1]._replace(transfer=TRANSFERS["purelin"])
-        self.topology = Topology(int(random.integers(1, 6)), layers)
+        self.topology = Topology([int(random.integers(1, 6))], layers)
         self.weights = random.normal(size=self.topology.weight_count) * 0.7
-        self.x = random.normal(size=(self.topology.inputs, samples or random.integers(2, 40)))
+        self.x = random.normal(size=(*self.topology.input_sizes, samples or random.integers(2, 40)))
         outputs, mix = layers[-1].size, None
         if performance != "crossentropy" and random.random() < 0.2:
             mix = random.normal(size=(outputs + 1, outputs))
@@ -85,10 +95,9 @@ class Case:
 
     def objective(self, width=1000):
         performance = PERFORMANCES[self.performance]
-        problem = Problem(self.x, self.t, self.ew, lambda x: x, self.map, performance, self.share)
-        split = np.arange(self.x.shape[1]), np.arange(0), np.arange(0)
+        problem = Problem(static(self.x), self.t, self.ew, self.map, performance, self.share)
         with mock.patch.object(objective, "block_width", lambda topology: width):
-            return Objective(self.topology, problem, split, second_order=True)
+            return on_all_samples(self.topology, problem)
 
     def outputs(self, weights):
         signals, remaining = [np.nan_to_num(self.x)], list(weights)
@@ -99,7 +108,7 @@ class Case:
 
         for layer in self.topology.layers:
             n = take(layer.size, 1) if layer.has_bias else 0
-            for source in layer.sources:
+            for source in (link.source.number * link.source.is_layer for link in layer.links):
                 n = n + take(layer.size, len(signals[source])) @ signals[source]
             signals.append(PLAIN[layer.transfer.name](n))
         scale, offset, mix = self.map
@@ -150,13 +159,14 @@ def test_gradient_against_finite_differences(seed):
 def test_both_forms_give_the_plain_product(form, seed, width, chunk, large):
     case = Case(seed)
     tuned = case.objective(width)
-    tuned.model.load(case.weights)
     with mock.patch.object(curvature, "WORTH_BLAS_THREADS", large):
-        builder = form(tuned._training, tuned.model.loss)
+        builder = form(tuned._training, tuned._loss)
     builder.chunk = chunk
-    builder.build()  # leaves nothing behind for the next
+    builder.build(case.weights)  # leaves nothing behind for the next
     jacobian = case.derivatives(case.residuals)
-    assert_allclose(np.triu(builder.build()), np.triu(jacobian.T @ jacobian), rtol=1e-9, atol=1e-9)
+    assert_allclose(
+        np.triu(builder.build(case.weights)), np.triu(jacobian.T @ jacobian), rtol=1e-9, atol=1e-9
+    )
 
 
 @pytest.mark.parametrize("samples", [2, 120])
@@ -211,10 +221,9 @@ def test_sim_in_blocks_is_the_plain_formula():
 def test_effective_weights_of_a_matrix_that_is_inverted_by_halves(samples):
     random, identity = np.random.default_rng(0), OutputMap(np.ones((1, 1)), np.zeros((1, 1)))
     x, t = random.normal(size=(200, samples)), random.normal(size=(1, samples))
-    problem = Problem(x, t, None, lambda x: x, identity, PERFORMANCES["mse"])
-    topology = Topology(200, [Layer(1, TRANSFERS["purelin"], (0,))])
-    split = np.arange(samples), np.arange(0), np.arange(0)
-    system = Objective(topology, problem, split, second_order=True).least_squares(np.zeros(201))
+    problem = Problem(static(x), t, None, identity, PERFORMANCES["mse"])
+    topology = Topology([200], [Layer(1, TRANSFERS["purelin"], (Link(from_input(1)),))])
+    system = on_all_samples(topology, problem).least_squares(np.zeros(201))
     squares = np.linalg.svd(np.vstack([np.ones(samples), x]), compute_uv=False) ** 2
     assert_allclose(system.effective_weights(1, 50), np.sum(squares / (squares + 50)), rtol=1e-12)
 

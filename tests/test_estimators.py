@@ -19,7 +19,10 @@ from nnclone import fitnet, getwb, rand, rng, train, trainrp
 from nnclone.estimators import NetClassifier, NetRegressor
 from nnclone.optimize.trainers import BUILT_IN_TRAINERS
 
-pytestmark = pytest.mark.filterwarnings("error::nnclone.NnWarning")
+pytestmark = pytest.mark.filterwarnings(
+    "error::nnclone.NnWarning",
+    "ignore:train returns the starting weights",  # true of noise, and of a single epoch
+)
 each_estimator = pytest.mark.parametrize("estimator", [NetRegressor, NetClassifier])
 
 X = np.random.default_rng(0).uniform(-1, 1, (120, 2))

@@ -16,7 +16,7 @@ from records import FOLDER, each_case
 import nnclone as nn
 from nnclone import Network, Struct, load, save
 from nnclone.cell import Cell
-from nnclone.network.network import UnsupportedNetwork
+from nnclone.network.network import STORED_PROPERTIES, UnsupportedNetwork, state_of
 from nnclone.network.ports import Port
 from nnclone.structs import StructArray
 
@@ -26,9 +26,14 @@ X, T = nn.iris_dataset()
 
 def contents(net):
     """Return all that a network holds, with each weight's own learning rule spelled out."""
-    places = [(i, source) for i, rows in enumerate(net._topology.rows, 1) for source in rows]
-    rules = [net._learning.get(place, net._learning[None]) for place in places]
-    return vars(net) | {"_learning": rules, "_record": None, "_topology": vars(net._topology)}
+    state = state_of(net)
+    traits = [vars(state.traits(*place)) for place in state.topology.places()]
+    derived = ("input", "output", "usual_traits")
+    return {name: value for name, value in vars(state).items() if name not in derived} | {
+        "own_traits": traits,
+        "topology": (state.topology.input_sizes, state.topology.layers, state.topology.outputs),
+        "stored": {name: getattr(net, name) for name in STORED_PROPERTIES},
+    }
 
 
 def assert_same(loaded, saved):

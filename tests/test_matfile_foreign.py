@@ -148,14 +148,14 @@ def test_index_lists_become_positions(network):
 @pytest.mark.parametrize(
     ("changes", "message", "setting"),
     [
-        ({"trainFcn": "trainc"}, "'trainc', which nnclone lacks. Set trainFcn", "trainFcn"),
+        ({"trainFcn": "trainmine"}, "'trainmine', which nnclone lacks. Set trainFcn", "trainFcn"),
         ({"trainFcn": ""}, "no trainFcn", "trainFcn"),
         ({"trainParam": TRAIN_PARAM | {"lr": -1}}, "trainParam.lr must be.*got -1", "trainFcn"),
         ({"performFcn": "msne"}, "Set performFcn", "performFcn"),
         ({"divideFcn": "mine"}, "Set divideFcn", "divideFcn"),
     ],
 )
-def test_obstacle_stops_only_training(network, changes, message, setting, tmp_path):
+def test_unusable_setting_stops_only_training(network, changes, message, setting, tmp_path):
     nn.save(tmp_path / "again", net=network(**changes))
     net = load(tmp_path / "again").net
     np.testing.assert_allclose(net(X), Y, rtol=0, atol=1e-15)
@@ -173,22 +173,22 @@ def test_frozen_weights_and_other_initialisations_are_never_ignored(network, tmp
         same.trainFcn = "traingd"
         np.testing.assert_allclose(same(X), Y, rtol=0, atol=1e-15)
         for learn in (nn.train, nn.adapt):
-            with pytest.raises(ValueError, match="frozen weights"):
-                learn(same, X, T)
-        with pytest.raises(ValueError, match="initFcn is initwb, rands"):
-            nn.init(same)
+            learned = learn(same, X, T)
+            np.testing.assert_array_equal(learned.IW[1, 1], same.IW[1, 1])
+        nn.rng(0)
+        drawn = 2 * np.random.RandomState(5489).random_sample(same.numWeightElements) - 1
+        np.testing.assert_array_equal(nn.getwb(nn.init(same)), drawn)
 
 
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"weight": {"delays": [0, 1]}}, "delays"),
-        ({"weight": {"weightFcn": "dist"}}, "radial"),
-        ({"layer": {"netInputFcn": "netprod"}}, "netprod"),
+        ({"weight": {"delays": [0, 1]}}, "damaged.*where its sizes need"),
+        ({"weight": {"delays": -1}}, "damaged.*delay"),
+        ({"weight": {"weightFcn": "convwf"}}, "weight function 'convwf'"),
+        ({"layer": {"netInputFcn": "mine"}}, "net input function 'mine'"),
         ({"layer": {"transferFcn": "mine"}}, "transfer function 'mine'"),
-        ({"layerConnect": [[1, 0], [1, 0]]}, "recurrent"),
-        ({"layerConnect": [[0, 0], [0, 0]]}, "off the path"),
-        ({"outputConnect": [[1, 1]]}, "2 separate outputs"),
+        ({"layerConnect": [[1, 0], [1, 0]]}, "damaged"),
         ({"inputs": cell([{"size": 1, "processFcns": cell(["mine"])}])}, "processing function"),
         ({"IW": cell([np.ones((1, 2)), NONE], (2, 1))}, "damaged.*1x2, not 2x1"),
     ],

@@ -330,10 +330,11 @@ def test_damaged_object_is_named_and_the_rest_loads(make, cause, tmp_path):
 def test_unknown_parameter_object_stops_only_training(tmp_path):
     table = Table()
     path = table.write(tmp_path / "a.mat", version_9(table, trainParam=table.add("Other")))
-    save(path, **vars(load(path)))
+    with pytest.warns(nn.NnWarning, match="trainParam is a MATLAB object that was not decoded"):
+        save(path, **vars(load(path)))
     net = load(path).net
     np.testing.assert_allclose(net(X), Y, rtol=0, atol=1e-15)
-    with pytest.raises(ValueError, match="trainParam is a MATLAB object that was not decoded"):
+    with pytest.raises(ValueError, match=r"trainParam.epochs must be.*Other"):
         nn.train(net, X, T)
     net.trainParam = nn.Struct(epochs=1)
     assert list(nn.train(net, X, T))[1].num_epochs == 1

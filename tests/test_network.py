@@ -191,7 +191,7 @@ def test_print_shows_the_hidden_scaling_and_split(net):
         assert part in str(net)
 
 
-@pytest.mark.parametrize("method", ["reverse", "sort"])
-def test_reordering_process_functions_in_place_is_refused(method):
-    with pytest.raises(TypeError, match="cannot change in place"):
-        getattr(nn.feedforwardnet().input.processFcns, method)()
+def test_reordering_process_functions_in_place_takes_effect():
+    net = nn.feedforwardnet()
+    net.input.processFcns.reverse()
+    assert net.input.processFcns == ["mapminmax", "removeconstantrows"]

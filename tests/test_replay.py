@@ -13,11 +13,9 @@ from nnclone import (
     init,
     minmax,
     newff,
-    plotfit,
     revert,
     sim,
     train,
-    view,
 )
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*no effect with", "ignore:Setting divideFcn")
@@ -70,7 +68,7 @@ def has_draws(case):
     return "draws_before_init" in case or "state0_draws_before_init" in case
 
 
-@each_case(lambda case: has_draws(case) and case["check"] != "unsupported")
+@each_case(lambda case: has_draws(case))
 def test_initial_weights(case):
     net = read_case(case).net
     go_to_init(case)
@@ -143,18 +141,3 @@ def test_run_from_a_fresh_matlab(stem, constructor):
     net = constructor(saved.inputs)
     net.trainParam = saved.net.trainParam
     assert_close("weights", getwb(train(net, saved.inputs, saved.targets)), getwb(saved.net), 1e-6)
-
-
-@checks("unsupported")
-def test_unsupported_network_names_what_is_missing(case):
-    net = read_case(case).net
-    for use in (
-        lambda: sim(net, [1]),
-        lambda: net([1]),
-        lambda: train(net, [1], [1]),
-        lambda: net.b,
-        lambda: view(net),
-        lambda: plotfit(net, [1], [1]),
-    ):
-        with pytest.raises(ValueError, match=r"lacks: (delays|radial)"):
-            use()

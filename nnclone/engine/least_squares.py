@@ -1,26 +1,18 @@
-"""The damped Gauss-Newton step, from the smaller of two systems that give the same answer.
+"""The damped Gauss-Newton step.
 
 For residuals r with Jacobian J, and with lambda = alpha + mu, the step solves
 
     (beta J'J + lambda I) dw = -beta J'r - alpha w.
-
-With more weights than residuals, dw = J'v - (alpha / lambda) w, where
-
-    (beta JJ' + lambda I) v = beta ((alpha / lambda) J w - r),
-
-and JJ' is the sum over layers of (d_l' d_l) * (a_l' a_l), element by element.
 """
 
+from collections.abc import Callable
 from contextlib import nullcontext
-from functools import cached_property
 
 import numpy as np
 
 from nnclone.arrays import Array
-from nnclone.engine.losses import SquaredLoss
-from nnclone.engine.pairs import cheapest_form
-from nnclone.engine.samples import Samples
-from nnclone.engine.threads import WORTH_BLAS_THREADS, blas_threads_restored
+from nnclone.engine.blas import blas_threads_restored
+from nnclone.engine.threads import WORTH_BLAS_THREADS
 
 _SMALL_TRIANGLE = 72
 
@@ -28,10 +20,10 @@ _SMALL_TRIANGLE = 72
 class System:
     """The Gauss-Newton system at one point. `prepare` moves it; the other methods reuse it."""
 
-    def __init__(self, samples: Samples, loss: SquaredLoss, size: int) -> None:
+    def __init__(self, size: int) -> None:
         from scipy.linalg import blas, lapack
 
-        self.samples, self.loss, self.size = samples, loss, size
+        self.size = size
         self._blas, self._lapack = blas, lapack
         self._threads = blas_threads_restored if size >= WORTH_BLAS_THREADS else nullcontext
         self._work = np.empty((size, size))
@@ -88,74 +80,18 @@ class System:
 
 
 class WeightSpace(System):
-    """The n x n system, for at least as many residuals as weights."""
+    """The n x n system. ``curvature(w)`` gives J'J, of which the upper triangle is enough."""
 
-    def __init__(self, samples: Samples, loss: SquaredLoss) -> None:
-        super().__init__(samples, loss, samples.model.topology.weight_count)
-        self._form = cheapest_form(samples, loss)
+    def __init__(self, size: int, curvature: Callable[[Array], Array]) -> None:
+        super().__init__(size)
+        self._curvature = curvature
 
     def prepare(self, weights: Array, error_gradient: Array) -> None:
-        self.samples.model.load(weights)
         self.weights, self._error_gradient = weights, error_gradient
-        self.matrix = self._form.build()
+        self.matrix = self._curvature(weights)
 
     def step(self, beta: float, alpha: float, mu: float) -> Array | None:
         right_side = self._error_gradient * -beta
         if alpha:
             right_side -= alpha * self.weights
         return self._solve(beta, alpha + mu, right_side)
-
-
-class ErrorSpace(System):
-    """The N x N system, for more weights than residuals. The samples are one block."""
-
-    def __init__(self, samples: Samples, loss: SquaredLoss) -> None:
-        (self._block,) = samples.blocks
-        super().__init__(samples, loss, self._block.target.size)
-        self._workspace = samples.model.workspace(0, self._block)
-        self.matrix = np.empty_like(self._work)
-
-    def prepare(self, weights: Array, error_gradient: Array) -> None:
-        block, workspace = self._block, self._workspace
-        self.samples.model.load(weights)
-        self.weights = weights
-        self._deltas = workspace.sensitivities(block, self.loss.residual_slopes(block))
-        self._residuals = self.loss.residuals(block, workspace.output(block)).ravel()
-        # Trial steps overwrite the forward pass, but never the data.
-        self._inputs = [a if a is block.x else a.copy() for a in workspace.forward.inputs]
-        self._jacobian_times_weights: Array | None = None
-        for layer, (a, delta) in enumerate(zip(self._inputs, self._deltas, strict=True)):
-            flat = delta.reshape(len(delta), self.size)
-            term = np.matmul(flat.T, flat, self._work if layer else self.matrix)
-            term.reshape(block.target.shape * 2)[...] *= self._gram(a)[:, None]
-            if layer:
-                self.matrix += term
-
-    @cached_property
-    def _input_gram(self) -> Array:
-        return self._block.x.T @ self._block.x
-
-    def _gram(self, a: Array) -> Array:
-        return self._input_gram if a is self._block.x else a.T @ a
-
-    def _moved_by_weights(self) -> Array:
-        """Return J w."""
-        if self._jacobian_times_weights is None:
-            matrices = self.samples.model.topology.matrices(self.weights)
-            layers = zip(matrices, self._inputs, self._deltas, strict=True)
-            moves = [np.einsum("skq,sq->kq", delta, matrix.T @ a) for matrix, a, delta in layers]
-            self._jacobian_times_weights = np.sum(moves, axis=0).ravel()
-        return self._jacobian_times_weights
-
-    def step(self, beta: float, alpha: float, mu: float) -> Array | None:
-        decay = alpha / (alpha + mu)
-        pull = decay * self._moved_by_weights() - self._residuals if alpha else -self._residuals
-        v = self._solve(beta, alpha + mu, beta * pull)
-        if v is None:
-            return None
-        v = v.reshape(self._block.target.shape)
-        step = np.empty_like(self.weights)
-        matrices = self.samples.model.topology.matrices(step)
-        for matrix, a, delta in zip(matrices, self._inputs, self._deltas, strict=True):
-            a.dot(np.einsum("skq,kq->sq", delta, v).T, matrix)
-        return step - decay * self.weights if alpha else step

@@ -14,7 +14,6 @@ from typing import Any, Self, TypeVar
 import numpy as np
 
 from nnclone.engine.blas import blas_held
-from nnclone.engine.blas import blas_threads_restored as blas_threads_restored
 
 Part = TypeVar("Part")
 Result = TypeVar("Result")

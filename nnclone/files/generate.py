@@ -8,14 +8,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from nnclone.engine.topology import BIAS, INPUT
+from nnclone.engine.dense.layout import dense_layout
+from nnclone.engine.topology import BIAS
 from nnclone.files.atomic import FileName, atomic_write
 from nnclone.files.generate_languages import Matlab, Python
 from nnclone.files.mat.encoding import MATLAB_KEYWORDS, NAME_RULE, is_matlab_name
 from nnclone.functions.transfer import BUILT_IN_TRANSFERS
 from nnclone.functions.transforms import FlagUnknowns, KeepRows, Project, Rescale, Transform
-from nnclone.network.network import Network, check_network
-from nnclone.network.options import named_options
+from nnclone.network.network import Network, state_of
+from nnclone.network.state import State
+from nnclone.options import named_options
 
 _LANGUAGES: dict[str, Matlab | Python] = {".m": Matlab(), ".py": Python()}
 
@@ -45,7 +47,7 @@ def genFunction(
     >>> np.allclose(run_path('species.py')['species'](x), net(x))
     True
     """
-    net = check_network(net)
+    state = state_of(net)
     named = named_options("genFunction", pairs, ("MatrixOnly", "ShowLinks"), **options)
     matrix_only = str(named.get("MatrixOnly", "no")).lower()
     if matrix_only not in ("yes", "no", "true", "false"):
@@ -53,8 +55,10 @@ def genFunction(
     path = Path(pathname) if Path(pathname).suffix else Path(f"{Path(pathname)}.m")
     if path.suffix not in _LANGUAGES:
         raise ValueError(f"genFunction writes a .m or a .py file, got {path.name!r}.")
-    net._check_ready()
-    program = _Program(net, _LANGUAGES[path.suffix], matrix_only in ("yes", "true"))
+    state.check_ready()
+    if not dense_layout(state.topology) or state.topology.input_delay or len(state.inputs) > 1:
+        raise ValueError("genFunction writes only feed-forward networks with one input.")
+    program = _Program(state, _LANGUAGES[path.suffix], matrix_only in ("yes", "true"))
     _check_name(path, program)
     with atomic_write(path) as file:
         file.write(program.text(path.stem).encode("utf-8"))
@@ -76,30 +80,32 @@ def _check_name(path: Path, program: "_Program") -> None:
 class _Program:
     """The steps from x to y, which are the same in both languages."""
 
-    def __init__(self, net: Network, language: Matlab | Python, matrix_only: bool) -> None:
-        self.net, self.language, self.matrix_only = net, language, matrix_only
+    def __init__(self, state: State, language: Matlab | Python, matrix_only: bool) -> None:
+        self.state, self.language, self.matrix_only = state, language, matrix_only
         self.constants: list[str] = []
         self.statements: list[str] = []
         self.helpers: dict[str, str] = {}
-        for number, transform in enumerate(net._input._transforms, start=1):
+        for number, transform in enumerate(state.input.transforms, start=1):
             self._assign("x", self._applied(transform, f"x_step{number}"))
-        for number in range(1, net.numLayers + 1):
+        for number in range(1, len(state.layer_traits) + 1):
             # repr escapes line breaks, so the user's text cannot leave its comment.
-            name = net._layer_names[number - 1]
+            name = state.layer_traits[number - 1].name
             self.statements.append(f"{language.comment} Layer {number}: {name!r}")
-            self._assign("y" if number == net.numLayers else f"a{number}", self._layer(number))
-        for number, transform in reversed(list(enumerate(net._output._transforms, start=1))):
+            self._assign(
+                "y" if number == len(state.layer_traits) else f"a{number}", self._layer(number)
+            )
+        for number, transform in reversed(list(enumerate(state.output.transforms, start=1))):
             self._assign("y", self._reversed(transform, f"y_step{number}"))
 
     def text(self, name: str) -> str:
-        net = self.net
+        state = self.state
         return self.language.program(
             {
                 "name": name,
-                "title": repr(str(net.name)),
-                "inputs": net._input.size,
-                "outputs": net._output.size,
-                "flat": net._flat_targets and net._output.size == 1,
+                "title": repr(str(state.name)),
+                "inputs": state.input.size,
+                "outputs": state.output.size,
+                "flat": state.flat_targets and state.output.size == 1,
                 "matrix_only": self.matrix_only,
                 "constants": self.constants,
                 "statements": self.statements,
@@ -123,13 +129,15 @@ class _Program:
         return f"{self._constant(name, matrix)} {self.language.times} {variable}"
 
     def _layer(self, number: int) -> str:
-        topology, weights = self.net._topology, self.net._weights
+        topology, weights = self.state.topology, self.state.weights
         layer = topology.layers[number - 1]
         terms = []
-        for source in layer.sources:
-            name = f"IW{number}_1" if source == INPUT else f"LW{number}_{source}"
+        for source, *_ in layer.links:
+            name = f"IW{number}_1" if source.is_input else f"LW{number}_{source.number}"
             matrix = topology.part(weights, number, source)
-            terms.append(self._product(name, matrix, "x" if source == INPUT else f"a{source}"))
+            terms.append(
+                self._product(name, matrix, "x" if source.is_input else f"a{source.number}")
+            )
         value, transfer = " + ".join(terms), layer.transfer.name
         if layer.has_bias:
             bias = {f"b{number}": topology.part(weights, number, BIAS)}

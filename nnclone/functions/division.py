@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Callable
+from operator import attrgetter
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from nnclone.arrays import Indices, as_array
 from nnclone.errors import notice
-from nnclone.parameters import Parameters, Registry, Rule, field, number
+from nnclone.parameters import FunctionRegistry, Parameters, Rule, field, number
 from nnclone.stream import randperm
 
 Split = tuple[Indices, Indices, Indices]
@@ -113,8 +114,6 @@ def _interleaved(samples: int, p: _RatioParameters) -> Split:
 def _by_lists(samples: int, p: _ListParameters) -> Split:
     listed = np.concatenate([p[name] for name in INDEX_LISTS])
     for name in INDEX_LISTS:
-        if len(p[name]) and (first := p[name].min()) < 0:  # it was changed in place
-            raise ValueError(f"{name} holds {first}, but sample positions start at 0.")
         if len(p[name]) and (last := p[name].max()) >= samples:
             why = "The lists look 1-based: subtract 1." if last == samples else "Shorten the list."
             raise ValueError(
@@ -140,7 +139,7 @@ def _all_train(samples: int, p: DivideParameters) -> Split:
     return np.arange(samples), np.arange(0), np.arange(0)
 
 
-DIVISIONS = Registry[Division]("division function")
+DIVISIONS = FunctionRegistry[Division]("division function", attrgetter("parameters"))
 DIVISIONS.entries[""] = Division("", DivideParameters, _all_train)
 for _division in (
     Division("dividerand", _RatioParameters, _at_random),

@@ -1,12 +1,13 @@
 """Performance functions: a loss for each target, then a mean or a sum."""
 
 from collections.abc import Callable
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from nnclone.arrays import Array, Data, as_array, shape_text
-from nnclone.parameters import FRACTION, Parameters, Registry, choice, field, name_of
+from nnclone.parameters import FRACTION, FunctionRegistry, Parameters, choice, field, name_of
 
 Elementwise = Callable[[Array, Array], Array]
 _EPS = float(np.finfo(np.float64).eps)
@@ -55,6 +56,7 @@ class Performance(NamedTuple):
     mean: bool
     degree: int = 0  # the loss is |t - y| to this power; 0 for any other loss
     parameters: type[AnyPerformParameters] = PerformParameters
+    needs_probabilities: bool = False  # its targets must lie in [0, 1]
 
 
 def _square(t: Array, y: Array) -> Array:
@@ -85,14 +87,14 @@ def _surprise_slope(t: Array, y: Array) -> Array:
     return slope + (1 - t) / np.maximum(1 - y, _EPS) if len(t) == 1 else slope
 
 
-PERFORMANCES = Registry[Performance]("performance function")
+PERFORMANCES = FunctionRegistry[Performance]("performance function", attrgetter("parameters"))
 for _performance in (
     Performance("mse", _square, _square_slope, mean=True, degree=2),
     Performance("sse", _square, _square_slope, mean=False, degree=2),
     Performance("msereg", _square, _square_slope, True, 2, _RatioParameters),
     Performance("mae", _distance, _distance_slope, mean=True, degree=1),
     Performance("sae", _distance, _distance_slope, mean=False, degree=1),
-    Performance("crossentropy", _surprise, _surprise_slope, mean=True),
+    Performance("crossentropy", _surprise, _surprise_slope, mean=True, needs_probabilities=True),
 ):
     PERFORMANCES.add(_performance.name, _performance)
 _BUILT_IN = frozenset(PERFORMANCES.entries)

@@ -4,6 +4,7 @@
 """
 
 from collections.abc import Callable
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -29,7 +30,7 @@ class Processing(NamedTuple):
     transform: Callable[[Struct], Transform]
     needs_samples: bool  # False where each row's range is all that `fit` reads
     # Says of fitted settings that a network leaves the step out, as one that changes nothing.
-    is_idle: Callable[[Struct], bool] = lambda ps: bool(ps.no_change)
+    is_idle: Callable[[Struct], bool] = attrgetter("no_change")
     fills_unknowns: bool = False
 
 

@@ -24,6 +24,8 @@ class Transfer(NamedTuple):
     active_range: Range = UNBOUNDED  # where the slope is of use: initial weights aim at it
     needs_net_input: bool = False  # backward reads n, so a may not overwrite it
     elementwise: bool = True
+    is_identity: bool = False
+    gives_probabilities: bool = False  # so its targets belong in [0, 1]
 
 
 def _tansig(n: Array, a: Array) -> None:
@@ -139,8 +141,10 @@ TRANSFERS = Registry[Transfer]("transfer function")
 for _transfer in (
     Transfer("tansig", _tansig, _tansig_backward, (-1, 1), (-2, 2)),
     Transfer("logsig", _logsig, _logsig_backward, (0, 1), (-4, 4)),
-    Transfer("purelin", _purelin, _purelin_backward),
-    Transfer("softmax", _softmax, _softmax_backward, (0, 1), elementwise=False),
+    Transfer("purelin", _purelin, _purelin_backward, is_identity=True),
+    Transfer(
+        "softmax", _softmax, _softmax_backward, (0, 1), elementwise=False, gives_probabilities=True
+    ),
     _clipping("poslin", 0, math.inf),
     _clipping("satlin", 0, 1),
     _clipping("satlins", -1, 1),
@@ -205,7 +209,8 @@ def _public(name: str, formula: str, example: str) -> Callable[[Data], Any]:
     def function(n: Data) -> Any:
         net_input = as_array(n, "n")
         # Infinite inputs become the largest finite ones, whose outputs are the limits.
-        finite = np.atleast_1d(net_input if name.endswith("lin") else net_input.clip(-1e308, 1e308))
+        is_bounded = math.isfinite(TRANSFERS[name].output_range[1])
+        finite = np.atleast_1d(net_input.clip(-1e308, 1e308) if is_bounded else net_input)
         a = np.empty(finite.shape)
         with np.errstate(over="ignore"):
             TRANSFERS[name].forward(finite, a)

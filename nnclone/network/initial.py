@@ -1,40 +1,68 @@
-"""Initial weights (Nguyen and Widrow 1990), drawn in MATLAB's order."""
+"""Initial weights, drawn in MATLAB's order: for a whole layer, or for each weight by itself."""
 
 import math
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
 from nnclone.arrays import Array
-from nnclone.engine.topology import INPUT, Topology
+from nnclone.engine.topology import Layer, Source
 from nnclone.functions.transfer import Range
+from nnclone.network.parts import LayerTraits, WeightTraits
+from nnclone.parameters import Registry
 from nnclone.stream import symmetric
 
 
-def initial_weights(topology: Topology, input_ranges: Array) -> Array:
-    """Draw the flat weight vector, given the (inputs, 2) ranges of the processed input."""
-    weights = np.zeros(topology.weight_count)
-    ranges = {INPUT: input_ranges}
-    layers = zip(topology.layers, topology.matrices(weights), strict=True)
-    for number, (layer, matrix) in enumerate(layers, start=1):
-        ranges[number] = np.array([layer.transfer.output_range], float).repeat(layer.size, axis=0)
-        sources = np.concatenate([ranges[source] for source in layer.sources])
-        sources = np.where(np.isinf(sources), np.sign(sources), sources)
-        if not (layer.size and len(sources)):
-            continue
-        active_range = layer.transfer.active_range
-        if math.isinf(active_range[1] - active_range[0]):
-            w = symmetric(layer.size, len(sources))
-            b = symmetric(layer.size) if layer.has_bias else np.empty(0)
-        else:
-            w, b = _nguyen_widrow(layer.size, sources, active_range)
-        matrix[int(layer.has_bias) :] = w.T
-        if layer.has_bias:
-            matrix[0] = b
-    return weights
+class WeightStart(NamedTuple):
+    """All that a weight's initialisation function may read."""
+
+    shape: tuple[int, int]  # (neurons, columns)
+    ranges: Array  # (columns, 2): the lowest and highest value that each column multiplies
+    traits: WeightTraits
+    layer: LayerTraits
 
 
-def _nguyen_widrow(size: int, ranges: Array, active_range: Range) -> tuple[Array, Array]:
-    """Spread the neurons' active regions evenly over the range of their inputs."""
+class LayerStart(NamedTuple):
+    """All that a layer's initialisation function may read."""
+
+    layer: Layer
+    traits: LayerTraits
+    rows: dict[Source, slice]  # of the layer's (fan-in, neurons) matrix
+    ranges: Array  # (fan-in, 2), with the bias's row if there is one
+    weight_traits: Callable[[Source], WeightTraits]
+
+
+class WeightInit(NamedTuple):
+    name: str
+    draw: Callable[[WeightStart], Array]
+
+
+class LayerInit(NamedTuple):
+    name: str
+    fill: Callable[[Array, LayerStart], None]  # writes into the layer's (fan-in, neurons) matrix
+    asks_the_weights: bool = False  # it only calls each weight's own function
+
+
+def _by_nguyen_widrow(matrix: Array, start: LayerStart) -> None:
+    layer, first = start.layer, int(start.layer.has_bias)
+    ranges, active_range = start.ranges[first:], layer.transfer.active_range
+    if not (layer.size and len(ranges)):
+        return
+    if math.isinf(active_range[1] - active_range[0]):
+        w = symmetric(layer.size, len(ranges))
+        b = symmetric(layer.size) if layer.has_bias else np.empty(0)
+    else:
+        if np.count_nonzero(is_open := np.isinf(ranges)):
+            ranges = np.where(is_open, np.sign(ranges), ranges)
+        w, b = _spread_evenly(layer.size, ranges, active_range)
+    matrix[first:] = w.T
+    if layer.has_bias:
+        matrix[0] = b
+
+
+def _spread_evenly(size: int, ranges: Array, active_range: Range) -> tuple[Array, Array]:
+    """Spread the neurons' active regions over their inputs' range (Nguyen and Widrow 1990)."""
     varies = ranges[:, 1] > ranges[:, 0]
     low, high = ranges[varies].T
     weights = np.zeros((size, len(ranges)))
@@ -49,3 +77,28 @@ def _nguyen_widrow(size: int, ranges: Array, active_range: Range) -> tuple[Array
     gain = 2 / (high - low)  # fold in the map of each input's range onto [-1, 1]
     weights[:, varies] = w * gain
     return weights, b + w @ (1 - high * gain)
+
+
+def _weight_by_weight(matrix: Array, start: LayerStart) -> None:
+    """The bias is drawn first. A weight without a function stays as it is."""
+    for source, rows in start.rows.items():
+        traits, part = start.weight_traits(source), matrix[rows].T
+        if traits.init_function and part.size:
+            own = WeightStart((len(part), part.shape[1]), start.ranges[rows], traits, start.traits)
+            part[...] = WEIGHT_INITS[traits.init_function].draw(own)
+
+
+LAYER_INITS = Registry[LayerInit]("initialisation function for a layer")
+for _layer_init in (
+    LayerInit("initnw", _by_nguyen_widrow),
+    LayerInit("initwb", _weight_by_weight, asks_the_weights=True),
+):
+    LAYER_INITS.add(_layer_init.name, _layer_init)
+
+WEIGHT_INITS = Registry[WeightInit]("initialisation function for a weight")
+for _weight_init in (
+    WeightInit("initzero", lambda start: np.zeros(start.shape)),
+    WeightInit("rands", lambda start: symmetric(*start.shape)),
+    WeightInit("midpoint", lambda start: np.full(start.shape, start.ranges.mean(axis=1))),
+):
+    WEIGHT_INITS.add(_weight_init.name, _weight_init)

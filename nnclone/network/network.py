@@ -1,37 +1,99 @@
-"""The network as a value."""
+"""The network as users see it: MATLAB's properties, over one `State`."""
 
-import copy
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from nnclone.arrays import Array, Data, as_array, as_matrix
-from nnclone.engine.simulation import simulate
-from nnclone.engine.topology import BIAS, INPUT, Topology
-from nnclone.network.cells import WeightCells
-from nnclone.network.initial import initial_weights
-from nnclone.network.options import named_options
-from nnclone.network.ports import Port
-from nnclone.network.settings import Setting, setting_properties
+from nnclone.arrays import Data, as_array, as_count, is_empty, shape_text
+from nnclone.engine.topology import SourceKind
+from nnclone.errors import outputs
+from nnclone.network import simulation, wiring
+from nnclone.network.state import State
 from nnclone.network.summary import describe
-from nnclone.network.views import LayerView, LearningCells, Numbered, PortView, connections
+from nnclone.network.views.layers import LayerView
+from nnclone.network.views.links import LinkCells
+from nnclone.network.views.live import LiveArray
+from nnclone.network.views.numbered import Numbered
+from nnclone.network.views.ports import InputView, OutputView
+from nnclone.network.views.weights import WeightCells
 from nnclone.optimize.record import TrainingRecord
+from nnclone.options import split_at_first_name
 from nnclone.parameters import as_list, choice, name_of
+from nnclone.sequences import is_sequence
 from nnclone.structs import Caseless, Struct
 
 _DIVIDE_MODES = choice("sample", "sampletime", "time", "value", "all", "none")
+_NETWORK_INITS = choice("initlay")
+# The properties that change no result, each with a function that makes its default.
+STORED_PROPERTIES: dict[str, Callable[[], Any]] = {
+    "userdata": Struct,
+    "plotFcns": lambda: ["plotperform", "plottrainstate", "plotregression"],
+    "adaptFcn": lambda: "adaptwb",
+    "adaptParam": Struct,
+    "derivFcn": lambda: "defaultderiv",
+    "sampleTime": lambda: 1.0,
+    "efficiency": Struct,
+}
 
 
-def _weight_property(name: str, first_source: int) -> Any:
-    return property(
-        lambda net: WeightCells(net, name, first_source),
-        lambda net, cells: WeightCells(net, name, first_source).assign_all(cells),
+def _stored(name: str, convert: Callable[[Any], Any] = lambda value: value) -> Any:
+    def read(net: "Network") -> Any:
+        return net._state.stored.setdefault(name, STORED_PROPERTIES[name]())
+
+    def write(net: "Network", value: Any) -> None:
+        net._state.stored[name] = convert(value)
+
+    return property(read, write)
+
+
+def _setting(kind: str) -> tuple[Any, Any]:
+    """Make the properties ``<kind>Fcn`` and ``<kind>Param``."""
+
+    def set_function(net: "Network", function: Any) -> None:
+        net._state.settings[kind] = net._state.settings[kind].with_function(function)
+
+    def set_parameters(net: "Network", values: Any) -> None:
+        net._state.settings[kind] = net._state.settings[kind].with_parameters(values)
+
+    return (
+        property(lambda net: net._state.settings[kind].name, set_function),
+        property(lambda net: net._state.settings[kind].values, set_parameters),
     )
 
 
+def _weights(name: str, kind: SourceKind) -> Any:
+    return property(
+        lambda net: WeightCells(net._state, name, kind),
+        lambda net, cells: WeightCells(net._state, name, kind).assign_all(cells),
+    )
+
+
+def _as_connections(value: Data, name: str, shape: tuple[int, ...]) -> wiring.Connections:
+    array = as_array(value, name)
+    is_vector = 1 in shape and array.size == shape[0] * shape[1] == max(array.shape, default=1)
+    if (array.shape != shape and not is_vector) or not np.isin(array, (0, 1)).all():
+        raise ValueError(
+            f"{name} must be a {shape_text(shape)} matrix of zeros and ones, got {value!r}. "
+            "Set numInputs and numLayers first."
+        )
+    return array.reshape(shape).astype(bool)
+
+
+def _connections(name: str, kind: SourceKind) -> Any:
+    def read(net: "Network") -> LiveArray:
+        return LiveArray.of(wiring.connections(net._state.topology, kind), partial(write, net))
+
+    def write(net: "Network", value: Data) -> None:
+        shape = wiring.connections(net._state.topology, kind).shape
+        wiring.connect(net._state, kind, _as_connections(value, name, shape))
+
+    return property(read, write)
+
+
 class Network(Caseless):
-    """A feed-forward network, as `newff`, `feedforwardnet` and `load` give it.
+    """A network, as `newff`, `feedforwardnet`, the other constructors and `load` give it.
 
     Property names are MATLAB's, ignore letter case and count from 1. ``net(x)`` is `sim`.
 
@@ -39,19 +101,22 @@ class Network(Caseless):
     ----------
     IW, LW, b
         ``net.IW[1,1]`` is (neurons, inputs), ``net.LW[2,1]`` (neurons of 2, neurons of 1) and
-        ``net.b[1]`` (neurons, 1).
+        ``net.b[1]`` (neurons, 1). A weight with several delays has such a block for each.
     layers
-        Each has `size`, `transferFcn` and `name`.
+        Each has `size`, `transferFcn`, `netInputFcn`, `initFcn` and `name`.
     inputs, input, outputs, output
-        Each has `processFcns`, `processParams`, `processSettings`, `size` and `range`.
+        Each has `processFcns`, `processParams`, `processSettings`, `size`, `range` and `name`.
+        An output also has `feedbackMode`, `feedbackInput` and `feedbackDelay`.
     trainFcn, trainParam, performFcn, performParam, divideFcn, divideParam, divideMode
     inputWeights, layerWeights, biases
-        Each has `learnFcn` and `learnParam`, for `adapt`.
-    name, userdata, plotFcns
-        Stored for you; they change no result.
-    numInputs, numLayers, numOutputs, numWeightElements
-    biasConnect, inputConnect, layerConnect, outputConnect
-        Read only.
+        Each has `learn`, `learnFcn`, `learnParam` and `initFcn`. A weight also has `delays` and
+        `weightFcn`.
+    numInputs, numLayers, biasConnect, inputConnect, layerConnect, outputConnect
+        The wiring. The four matrices are NumPy arrays, so their positions count from 0.
+    name, userdata, plotFcns, adaptFcn, adaptParam, derivFcn, sampleTime, efficiency
+        These are stored for you, and change no result.
+    numOutputs, numWeightElements, numInputDelays, numLayerDelays, numFeedbackDelays
+        These can only be read.
 
     Examples
     --------
@@ -63,180 +128,162 @@ class Network(Caseless):
     """
 
     _label = "A network"
-    name: str = ""
-    userdata: Any = None
-    trainFcn, trainParam = setting_properties("train")
-    performFcn, performParam = setting_properties("perform")
-    divideFcn, divideParam = setting_properties("divide")
-    IW, LW, b = (
-        _weight_property("IW", INPUT),
-        _weight_property("LW", 1),
-        _weight_property("b", BIAS),
-    )
+    _state: State
+    _record: TrainingRecord | None
+    trainFcn, trainParam = _setting("train")
+    performFcn, performParam = _setting("perform")
+    divideFcn, divideParam = _setting("divide")
+    IW = _weights("IW", SourceKind.INPUT)
+    LW = _weights("LW", SourceKind.LAYER)
+    b = _weights("b", SourceKind.BIAS)
+    biasConnect = _connections("biasConnect", SourceKind.BIAS)
+    inputConnect = _connections("inputConnect", SourceKind.INPUT)
+    layerConnect = _connections("layerConnect", SourceKind.LAYER)
+    userdata = _stored("userdata")
+    plotFcns = _stored("plotFcns", lambda given: list(map(name_of, as_list(given, "plotFcns"))))
+    adaptFcn = _stored("adaptFcn", name_of)
+    adaptParam = _stored("adaptParam")
+    derivFcn = _stored("derivFcn", name_of)
+    sampleTime = _stored("sampleTime")
+    efficiency = _stored("efficiency")
 
-    def __init__(
-        self, topology: Topology, ports: tuple[Port, Port], settings: list[Setting], name: str
-    ) -> None:
-        """Make a network with zero weights. `settings` has one of each kind."""
-        hidden = len(topology.layers) - 1
-        hidden_names = [f"Hidden {i}" for i in range(1, hidden + 1)] if hidden != 1 else ["Hidden"]
-        by_kind = {setting.kind: setting for setting in settings}
-        self._topology = topology
-        self._input, self._output = ports
-        # Replaced, never changed in place, except through an array that the user has read.
-        self._weights = np.zeros(topology.weight_count)
-        self._initial_weights: Array | None = None  # for `revert`
-        self._has_weights = False  # drawn or assigned since the sizes last changed
-        # By (layer, source); None holds the rule for all that are not listed.
-        self._learning: dict[Any, dict[str, Setting]] = {None: {"learn": by_kind.pop("learn")}}
-        self._settings = by_kind
-        self._layer_names = (*hidden_names, "Output")
-        self._flat_targets = False
-        self._divide_mode = "sample"
-        self._plot_functions = ["plotperform", "plottrainstate", "plotregression"]
-        self._record: TrainingRecord | None = None
-        self.name, self.userdata = name, Struct()
+    def __init__(self, state: State, record: TrainingRecord | None = None) -> None:
+        """Take a state as this network's own. With a `record` it unpacks into ``[net, tr]``."""
+        vars(self).update(_state=state, _record=record)
 
-    def __call__(self, x: Data, *options: Any) -> Array:
-        self._check_ready()
-        if options:
-            named_options("sim", options)
-        array, rows = as_array(x, "x"), self._input.size
-        y = simulate(
-            self._topology,
-            self._weights,
-            as_matrix(array, "x", rows),
-            self._input.apply,
-            self._output.reverse,
-        )
-        is_flat_sample = array.ndim == 0 or (array.ndim == 1 and rows > 1)
-        return y.ravel() if is_flat_sample or (self._flat_targets and len(y) == 1) else y
-
-    def _check_ready(self) -> None:
-        if not (self._has_weights and self._input.ready and self._output.ready):
-            raise ValueError(self._why_not_ready())
-
-    def _why_not_ready(self) -> str:
-        if not (self._input.size and self._output.size):
-            cause = "is not configured, so it has no sizes yet"
-        elif not (self._input.ready and self._output.ready):
-            cause = "has processing that is not yet fitted to data"
-        else:
-            return "The network's sizes changed: call net = init(net) or net = train(net, x, t)."
-        return (
-            f"The network {cause}. Call net = train(net, x, t) or net = configure(net, x, t), "
-            "and keep the result: both return a new network."
-        )
+    def __call__(self, x: Data, *more: Any, nargout: int = 1, **options: Any) -> Any:
+        state = self._state
+        state.check_ready()
+        is_static = state.inputs and not (state.topology.input_delay or state.topology.layer_delay)
+        if is_static and nargout == 1 and not (more or options or is_sequence(x)):
+            return simulation.static_outputs(state, x)
+        states, pairs = split_at_first_name(more)
+        if len(states) > 2:
+            raise TypeError("After x, a network takes the delay states Xi and Ai, and no more.")
+        named = dict(zip(("Xi", "Ai"), states, strict=False))
+        named |= simulation.run_options("sim", pairs, ("Xi", "Ai"), **options)
+        xi, ai = named.get("Xi"), named.get("Ai")
+        feed = simulation.feed_for(state, simulation.input_series(state, x, ai), xi, ai)
+        if is_empty(xi) and is_empty(ai):
+            simulation.notice_matrix_as_series(state, x, feed)
+        return outputs("sim", simulation.run(state, x, feed), nargout)
 
     def __iter__(self) -> Iterator[Any]:
         if self._record is None:
             raise TypeError(
                 "Only the result of train unpacks, into [net, tr]. For more outputs of adapt, "
-                "pass nargout=."
+                "closeloop or newrb, pass nargout=."
             )
         return iter((self.copy(), self._record))
 
     def copy(self) -> "Network":
         """Return an independent network: what ``best = net`` does in MATLAB."""
-        twin = object.__new__(type(self))
-        vars(twin).update(
-            vars(self),
-            _weights=self._weights.copy(),
-            _settings={kind: setting.copy() for kind, setting in self._settings.items()},
-            _learning={at: {"learn": rule["learn"].copy()} for at, rule in self._learning.items()},
-            _plot_functions=list(self._plot_functions),
-            _record=None,
-            userdata=_copied(self.userdata),
-        )
-        return twin
+        return Network(self._state.copy())
 
     __copy__ = copy
 
     def __repr__(self) -> str:
-        return describe(self)
+        return describe(self._state)
 
-    def _learning_rule(self, place: tuple[int, int]) -> Setting:
-        """Return how `adapt` changes the weights into a layer from a source."""
-        return self._learning.get(place, self._learning[None])["learn"]
+    @property
+    def name(self) -> str:
+        return self._state.name
 
-    def _draw_weights(self) -> None:
-        self._initial_weights = initial_weights(self._topology, self._input.processed_ranges)
-        self._weights, self._has_weights = self._initial_weights.copy(), True
+    @name.setter
+    def name(self, name: str) -> None:
+        self._state.name = name
 
-    def _set_ports(self, input_port: Port, output_port: Port) -> None:
-        self._input, self._output = input_port, output_port
-        *hidden, last = self._topology.layers
-        inputs, outputs = len(input_port.processed_ranges), len(output_port.processed_ranges)
-        if (inputs, outputs) != (self._topology.inputs, last.size):
-            self._rewire(Topology(inputs, [*hidden, last._replace(size=outputs)]))
+    @property
+    def initFcn(self) -> Any:
+        return self._state.init_function
 
-    def _rewire(self, topology: Topology) -> None:
-        """Take other sizes. Layers whose shape is unchanged keep their weights."""
-        weights = np.zeros(topology.weight_count)
-        for new, old in zip(
-            topology.matrices(weights), self._topology.matrices(self._weights), strict=True
-        ):
-            if new.shape == old.shape:
-                new[...] = old
-        self._topology, self._weights = topology, weights
-        self._initial_weights, self._has_weights = None, False
+    @initFcn.setter
+    def initFcn(self, function: Any) -> None:
+        name = "" if is_empty(function) else _NETWORK_INITS.checked("net.initFcn", function)
+        self._state.init_function = name
 
     @property
     def divideMode(self) -> str:
-        return self._divide_mode
+        return self._state.divide_mode
 
     @divideMode.setter
     def divideMode(self, mode: str) -> None:
-        try:
-            self._divide_mode = _DIVIDE_MODES.convert(mode)
-        except ValueError:
-            raise ValueError(f"divideMode must be {_DIVIDE_MODES.legal}, got {mode!r}.") from None
+        self._state.divide_mode = _DIVIDE_MODES.checked("divideMode", mode)
 
     @property
-    def plotFcns(self) -> Any:
-        return self._plot_functions
+    def numInputs(self) -> int:
+        return len(self._state.inputs)
 
-    @plotFcns.setter
-    def plotFcns(self, functions: Any) -> None:
-        self._plot_functions = [name_of(function) for function in as_list(functions, "plotFcns")]
+    @numInputs.setter
+    def numInputs(self, count: int) -> None:
+        wiring.set_input_count(self._state, as_count(count, "numInputs"))
+
+    @property
+    def numLayers(self) -> int:
+        return len(self._state.topology.layers)
+
+    @numLayers.setter
+    def numLayers(self, count: int) -> None:
+        wiring.set_layer_count(self._state, as_count(count, "numLayers"))
+
+    @property
+    def outputConnect(self) -> Any:
+        connected = np.isin(np.arange(1, self.numLayers + 1), self._state.topology.outputs)
+        return LiveArray.of(connected[None], partial(setattr, self, "outputConnect"))
+
+    @outputConnect.setter
+    def outputConnect(self, value: Data) -> None:
+        connected = _as_connections(value, "outputConnect", (1, self.numLayers))
+        wiring.connect_outputs(self._state, (np.flatnonzero(connected) + 1).tolist())
 
     @property
     def layers(self) -> Numbered:
-        return Numbered("layers", 1, self.numLayers, lambda number: LayerView(self, number))
-
-    @property
-    def input(self) -> PortView:
-        return PortView(self, is_input=True)
-
-    @property
-    def output(self) -> PortView:
-        return PortView(self, is_input=False)
+        count = self.numLayers
+        return Numbered("layers", range(1, count + 1), count, partial(LayerView, self._state))
 
     @property
     def inputs(self) -> Numbered:
-        return Numbered("inputs", 1, 1, lambda number: self.input)
+        count = self.numInputs
+        return Numbered("inputs", range(1, count + 1), count, partial(InputView, self._state))
 
     @property
     def outputs(self) -> Numbered:
-        return Numbered("outputs", self.numLayers, self.numLayers, lambda number: self.output)
+        numbers = self._state.topology.outputs
+        return Numbered("outputs", numbers, self.numLayers, partial(OutputView, self._state))
 
-    inputWeights: Any = property(lambda net: LearningCells(net, "inputWeights", INPUT))
-    layerWeights: Any = property(lambda net: LearningCells(net, "layerWeights", 1))
-    biases: Any = property(lambda net: LearningCells(net, "biases", BIAS))
+    @property
+    def input(self) -> Any:
+        return _the_only(self.inputs, "input")
 
-    numInputs: Any = property(lambda net: 1)
-    numOutputs: Any = property(lambda net: 1)
-    numLayers: Any = property(lambda net: len(net._topology.layers))
-    numWeightElements: Any = property(lambda net: net._topology.weight_count)
-    biasConnect: Any = property(lambda net: connections(net, range(BIAS, BIAS + 1)))
-    inputConnect: Any = property(lambda net: connections(net, range(INPUT, INPUT + 1)))
-    layerConnect: Any = property(lambda net: connections(net, range(1, net.numLayers + 1)))
-    outputConnect: Any = property(lambda net: np.arange(net.numLayers)[None] == net.numLayers - 1)
+    @property
+    def output(self) -> Any:
+        return _the_only(self.outputs, "output")
+
+    inputWeights: Any = property(
+        lambda net: LinkCells(net._state, "inputWeights", SourceKind.INPUT)
+    )
+    layerWeights: Any = property(
+        lambda net: LinkCells(net._state, "layerWeights", SourceKind.LAYER)
+    )
+    biases: Any = property(lambda net: LinkCells(net._state, "biases", SourceKind.BIAS))
+
+    numOutputs: Any = property(lambda net: len(net._state.outputs))
+    numWeightElements: Any = property(lambda net: net._state.topology.weight_count)
+    numInputDelays: Any = property(lambda net: net._state.topology.input_delay)
+    numLayerDelays: Any = property(lambda net: net._state.topology.layer_delay)
+
+    @property
+    def numFeedbackDelays(self) -> int:
+        return max((port.role.feedback_delay for port in self._state.outputs), default=0)
 
 
-def _copied(userdata: Any) -> Any:
-    """Copy the user's data; the usual empty struct is far quicker made anew."""
-    return Struct() if type(userdata) is Struct and not userdata else copy.deepcopy(userdata)
+def _the_only(ports: Numbered, name: str) -> Any:
+    if len(ports) != 1:
+        raise ValueError(
+            f"net.{name} is for a network with one {name}, and this one has {len(ports)}. "
+            f"Use net.{name}s[i]."
+        )
+    return next(iter(ports))
 
 
 class UnsupportedNetwork:
@@ -253,7 +300,12 @@ class UnsupportedNetwork:
             raise AttributeError(name)
         raise ValueError(self.reason)
 
-    def __call__(self, *arguments: Any) -> Any:
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name not in ("reason", "fields"):
+            raise ValueError(self.reason)
+        vars(self)[name] = value
+
+    def __call__(self, *arguments: Any, **options: Any) -> Any:
         raise ValueError(self.reason)
 
     def __repr__(self) -> str:
@@ -267,3 +319,15 @@ def check_network(net: Any) -> Network:
     if isinstance(net, UnsupportedNetwork):
         raise ValueError(net.reason)
     raise TypeError(f"net must be a network, as from newff or load, got {type(net).__name__}.")
+
+
+def state_of(net: Any) -> State:
+    """Return a network's own state. A function that changes it works on its `copy`."""
+    state: State = check_network(net)._state
+    return state
+
+
+def record_of(net: Network) -> TrainingRecord | None:
+    """Return the record that the result of `train` carries."""
+    record: TrainingRecord | None = net._record
+    return record

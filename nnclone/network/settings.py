@@ -1,32 +1,18 @@
 """A function that a network has chosen, such as its trainer, with that function's parameters."""
 
+import copy
 from typing import Any, NamedTuple
 
+from nnclone.arrays import is_empty
 from nnclone.errors import notice
 from nnclone.functions.division import DIVISIONS
+from nnclone.functions.learning import LEARNING_RULES
 from nnclone.functions.performance import PERFORMANCES
 from nnclone.optimize.trainers import TRAINERS
-from nnclone.parameters import FRACTION, NON_NEGATIVE, Parameters, Registry, field
+from nnclone.parameters import FunctionRegistry, Parameters
+from nnclone.structs import Struct
 
-
-class LearnParameters(Parameters, label="learnParam"):
-    lr = field(0.01, NON_NEGATIVE, "learning rate; 0 freezes these weights")
-
-
-class _MomentumParameters(LearnParameters):
-    mc = field(0.9, FRACTION, "momentum")
-
-
-class LearningRule(NamedTuple):
-    name: str
-    parameters: type[LearnParameters]
-
-
-LEARNING_RULES = Registry[LearningRule]("learning function")
-LEARNING_RULES.add("learngd", LearningRule("learngd", LearnParameters))
-LEARNING_RULES.add("learngdm", LearningRule("learngdm", _MomentumParameters))
-
-REGISTRIES: dict[str, Registry[Any]] = {
+REGISTRIES: dict[str, FunctionRegistry[Any]] = {
     "train": TRAINERS,
     "perform": PERFORMANCES,
     "divide": DIVISIONS,
@@ -37,38 +23,47 @@ REGISTRIES: dict[str, Registry[Any]] = {
 class Setting(NamedTuple):
     """`kind` is the start of both properties' names: 'train' for trainFcn and trainParam.
 
-    A network from a file may name a function that we lack, or hold parameters that we cannot read.
-    It still simulates: `obstacle` is the error for whatever needs this setting.
+    As in MATLAB, the name may be empty, and a saved network may name a function that is not
+    there. Then there is no `entry`, and only what needs the function fails.
     """
 
     kind: str
     name: str
-    function: Any
-    values: Any  # Parameters; with an obstacle, whatever the file held
-    obstacle: str = ""
+    entry: Any
+    values: Any  # Parameters; a plain Struct where there is no entry
 
     @classmethod
     def default(cls, kind: str, function: Any) -> "Setting":
         """Return a function, given by name or as itself, with its default parameters."""
-        empty = function is None or (isinstance(function, list | tuple) and not function)
-        entry = REGISTRIES[kind]["" if empty else function]
-        return cls(kind, entry.name, entry, _parameter_class(entry)())
+        registry, function = REGISTRIES[kind], "" if is_empty(function) else function
+        if function == "" and function not in registry:
+            return cls(kind, "", None, Struct())
+        entry = registry[function]
+        return cls(kind, entry.name, entry, registry.parameters_of(entry)())
 
     @property
-    def parameters(self) -> Any:
-        if self.obstacle:
-            raise ValueError(self.obstacle)
-        return self.values
+    def function(self) -> Any:
+        if self.entry is not None:
+            return self.entry
+        registry = REGISTRIES[self.kind]
+        lack = f"the {registry.kind} {self.name!r}, which nnclone lacks"
+        raise ValueError(
+            f"The network has {lack if self.name else f'no {self.kind}Fcn'}. Set {self.kind}Fcn "
+            f"to one of: {', '.join(filter(None, registry.entries))}."
+        )
+
+    def edits(self) -> list[str]:
+        """Return the parameters that no longer hold their defaults."""
+        return self.values.edits() if isinstance(self.values, Parameters) else []
 
     def copy(self) -> "Setting":
-        if self.obstacle:
-            return self
-        return Setting(self.kind, self.name, self.function, self.values.copy())
+        values = copy.deepcopy(self.values) if self.entry is None else self.values.copy()
+        return Setting(self.kind, self.name, self.entry, values)
 
     def with_function(self, function: Any) -> "Setting":
         """Choose another function, which resets the parameters as in MATLAB."""
         chosen = Setting.default(self.kind, function)
-        if not self.obstacle and len(chosen.values) and (edits := self.values.edits()):
+        if len(chosen.values) and (edits := self.edits()):
             notice(
                 f"Setting {self.kind}Fcn resets {self.kind}Param, as in MATLAB, and drops your "
                 f"{', '.join(edits)}. Set {self.kind}Fcn first."
@@ -76,26 +71,4 @@ class Setting(NamedTuple):
         return chosen
 
     def with_parameters(self, values: Any) -> "Setting":
-        if self.function is None:
-            raise ValueError(self.obstacle)
-        return Setting(self.kind, self.name, self.function, _parameter_class(self.function)(values))
-
-
-def _parameter_class(entry: Any) -> Any:
-    """Return the parameter class of a registry entry. A trainer nests its own."""
-    return getattr(entry, "Parameters", None) or entry.parameters
-
-
-def setting_properties(kind: str) -> tuple[Any, Any]:
-    """Make the properties ``<kind>Fcn`` and ``<kind>Param`` of an object with `_settings`."""
-
-    def set_function(owner: Any, function: Any) -> None:
-        owner._settings[kind] = owner._settings[kind].with_function(function)
-
-    def set_parameters(owner: Any, values: Any) -> None:
-        owner._settings[kind] = owner._settings[kind].with_parameters(values)
-
-    return (
-        property(lambda owner: owner._settings[kind].name, set_function),
-        property(lambda owner: owner._settings[kind].parameters, set_parameters),
-    )
+        return self._replace(values=REGISTRIES[self.kind].parameters_of(self.function)(values))

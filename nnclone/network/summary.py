@@ -1,36 +1,44 @@
 """The text of ``print(net)``: the layers, the built-in scaling and the split."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
 import numpy as np
 
-from nnclone.engine.topology import INPUT
+from nnclone.engine.topology import Link, from_input, from_layer
 from nnclone.network.ports import Port, Step
 from nnclone.network.settings import Setting
-
-if TYPE_CHECKING:
-    from nnclone.network.network import Network
+from nnclone.network.state import State
 
 
-def describe(net: "Network") -> str:
-    configured = net._input.size and net._output.size  # then 0 means that all rows were constant
-    sizes = [str(size or (0 if configured else "?")) for size in net._topology.sizes]
-    lines = [("input", _port(net._input))]
-    for number, layer in enumerate(net._topology.layers, start=1):
-        text = f"{sizes[number]} {layer.transfer.name}"
-        if layer.sources != (number - 1,):
-            names = ("input" if source == INPUT else f"layer {source}" for source in layer.sources)
-            text += f", fed by {', '.join(names)}"
+def describe(state: State) -> str:
+    topology = state.topology
+    unknown = 0 if state.has_sizes else "?"  # in a configured network, all rows were constant
+    layer_sizes = [str(layer.size or unknown) for layer in topology.layers]
+    sizes = ["+".join(str(size or unknown) for size in topology.input_sizes), *layer_sizes]
+    lines = _ports("input", range(1, len(state.inputs) + 1), state.inputs)
+    for number, layer in enumerate(topology.layers, start=1):
+        text = f"{layer_sizes[number - 1]} {layer.transfer.name}"
+        if layer.links != (Link(from_layer(number - 1) if number > 1 else from_input(1)),):
+            text += f", fed by {', '.join(map(_link, layer.links)) or 'nothing'}"
         lines.append((f"layer {number}", text + ("" if layer.has_bias else ", no bias")))
     lines += [
-        ("output", _port(net._output)),
-        ("division", _division(net._settings["divide"])),
-        ("training", _setting(net._settings["train"])),
-        ("performance", _setting(net._settings["perform"])),
+        *_ports("output", topology.outputs, state.outputs),
+        ("division", _division(state.settings["divide"])),
+        ("training", _setting(state.settings["train"])),
+        ("performance", _setting(state.settings["perform"])),
     ]
-    state = f"{net.numWeightElements} weights" if configured else "not configured"
-    title = f"{net.name or 'Neural Network'}: {'-'.join(sizes)}, {state}"
+    weights = f"{topology.weight_count} weights" if state.has_sizes else "not configured"
+    title = f"{state.name or 'Neural Network'}: {'-'.join(filter(None, sizes))}, {weights}"
     return "\n".join([title, *(f"  {label:<12} {text}" for label, text in lines)])
+
+
+def _link(link: Link) -> str:
+    return f"{link.source}" + (f" (delays {list(link.delays)})" if link.delays != (0,) else "")
+
+
+def _ports(kind: str, numbers: Sequence[int], ports: Sequence[Port]) -> list[tuple[str, str]]:
+    labels = [kind] if len(ports) == 1 else [f"{kind} {number}" for number in numbers]
+    return list(zip(labels, map(_port, ports), strict=True))
 
 
 def _port(port: Port) -> str:
@@ -39,20 +47,20 @@ def _port(port: Port) -> str:
 
 
 def _step(step: Step) -> str:
-    if step.processing.name == "mapminmax":
-        return f"mapminmax to [{step.parameters.ymin:g}, {step.parameters.ymax:g}]"
+    if "ymax" in step.parameters:
+        return f"{step.processing.name} to [{step.parameters.ymin:g}, {step.parameters.ymax:g}]"
     return step.processing.name
 
 
 def _setting(setting: Setting) -> str:
-    if setting.obstacle:
-        return f"{setting.name or 'none'} ({setting.obstacle})"
-    edits = ", ".join(f"{name} {setting.values[name]}" for name in setting.values.edits())
+    if setting.entry is None:
+        return f"{setting.name}, which nnclone lacks" if setting.name else "none"
+    edits = ", ".join(f"{name} {setting.values[name]}" for name in setting.edits())
     return f"{setting.name} ({edits})" if edits else setting.name
 
 
 def _division(setting: Setting) -> str:
-    if setting.obstacle:
+    if setting.entry is None:
         return _setting(setting)
     shares = [setting.values[name] for name in setting.values.fields()]
     if not shares:

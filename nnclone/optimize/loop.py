@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from nnclone.arrays import Array
 from nnclone.optimize.trainer import Stop, Trainer
 
 _COMMON_STATES = ("epoch", "time", "perf", "vperf", "tperf", "gradient", "val_fail")
@@ -28,11 +29,16 @@ class Run:
     def latest(self, state: str) -> float:
         return float(self._history[self.epoch, self.states.index(state)])
 
+    def series(self, state: str) -> Array:
+        """Return a view of one state's values so far."""
+        return self._history[: self.epoch + 1, self.states.index(state)]
+
     def results(self) -> dict[str, Any]:
-        """Return the fields of ``tr`` that the run has made so far. The series are views."""
+        """Return the fields of ``tr`` that the run has made so far. They are copies."""
         best_epoch = self.best[0]
         last = max(self.epoch, best_epoch)
-        series = dict(zip(self.states, self._history[: last + 1].T, strict=True))
+        series = dict(zip(self.states, self._history[: last + 1].T.copy(), strict=True))
+        series["epoch"] = series["epoch"].astype(np.intp)
         return {
             "stop": str(self.stop or ""),
             "num_epochs": last,

@@ -2,9 +2,7 @@
 
 from typing import Any
 
-import numpy as np
-
-from nnclone.arrays import Array, Indices
+from nnclone.arrays import Array
 from nnclone.structs import CaselessStruct
 
 
@@ -20,9 +18,9 @@ class TrainingRecord(CaselessStruct):
         Read at `best_epoch`, whose weights the network has. NaN for an empty set.
     stop : str
     trainInd, valInd, testInd : ndarray of int
-        Sample positions, from 0.
+        The positions, from 0, of the samples or of whatever else `divideMode` divides.
     trainMask, valMask, testMask : list of one array in the shape of the targets
-        1 for that set's samples and NaN for the others.
+        1 for that set's samples and NaN for the others. For a time series, a cell like the targets.
     trainFcn, trainParam, performFcn, performParam, divideFcn, divideMode, divideParam, goal
         The network's settings.
 
@@ -40,11 +38,3 @@ class MaskCell(list[Array]):
 
     def __getitem__(self, index: Any) -> Any:
         return super().__getitem__(0 if index in (1, (1, 1)) else index)
-
-
-def mask(indices: Indices, shape: tuple[int, ...]) -> MaskCell:
-    """Return the cell that marks these samples in targets of this shape."""
-    values = np.empty(shape)
-    values.fill(np.nan)
-    values[..., indices] = 1.0
-    return MaskCell([values])

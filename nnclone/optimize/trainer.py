@@ -82,6 +82,7 @@ class Trainer:
     Parameters: ClassVar[type[TrainParameters]] = TrainParameters
     states: ClassVar[tuple[str, ...]] = ()
     needs_squares: ClassVar[bool] = False  # it calls `least_squares`
+    regularises: ClassVar[bool] = False  # it chooses its own penalty on the weights
     matrices_held: ClassVar[int] = 4  # the system, its factor, and partial products
 
     def __init__(self, objective: Objective, weights: Array, parameters: Any) -> None:

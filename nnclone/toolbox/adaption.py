@@ -5,12 +5,16 @@ from typing import Any
 import numpy as np
 
 from nnclone.arrays import Array, Data, as_array, as_matrix, is_empty
-from nnclone.engine.objective import Objective
+from nnclone.engine.choice import objective_for
+from nnclone.engine.problem import Subset
 from nnclone.errors import check_nargout, outputs, warn
-from nnclone.network.network import Network, check_network
-from nnclone.network.options import named_options
+from nnclone.network.network import Network, state_of
 from nnclone.network.settings import Setting
-from nnclone.toolbox.problem import consecutive_split, make_ready, problem_for, training_data
+from nnclone.network.simulation import run_options
+from nnclone.network.state import State
+from nnclone.toolbox.examples import Examples, read_examples
+from nnclone.toolbox.preparation import make_ready, problem_for
+from nnclone.toolbox.splitting import consecutive_partition
 
 
 def _change(downhill: Array, previous: Any, lr: Any, mc: Any) -> Array:
@@ -20,8 +24,8 @@ def _change(downhill: Array, previous: Any, lr: Any, mc: Any) -> Array:
 
 
 def _rates(setting: Setting) -> tuple[float, float]:
-    parameters = setting.parameters
-    return parameters.lr, parameters.mc if "mc" in parameters.fields() else 0.0
+    has_momentum = "mc" in setting.function.parameters.fields()
+    return setting.values.lr, setting.values.mc if has_momentum else 0.0
 
 
 def _call_rule(name: str, arguments: tuple[Any, ...], nargout: int) -> Any:
@@ -61,17 +65,6 @@ def learngdm(*arguments: Any, nargout: int = 1) -> Any:
     return _call_rule("learngdm", arguments, nargout)
 
 
-def con2seq(x: Data) -> list[Array]:
-    """Turn a matrix of shape (R, Q) into a list of Q samples of shape (R, 1), for `adapt`.
-
-    Examples
-    --------
-    >>> con2seq([[1, 2], [3, 4]])[0].tolist()
-    [[1.0], [3.0]]
-    """
-    return list(as_matrix(x, "x").T.copy()[:, :, None])
-
-
 def _is_sequence(x: Data) -> bool:
     if not isinstance(x, list | tuple) or not x:
         return False
@@ -108,49 +101,50 @@ def adapt(net: Network, x: Data, t: Data, *options: Any, nargout: int = 1) -> An
     (150, (3, 1))
     """
     check_nargout("adapt", nargout, 3)
-    net = check_network(net).copy()
-    named_options("adapt", options)
-    rows = net._input.size, net._output.size
+    state = state_of(net).copy()
+    run_options("adapt", [option for option in options if not is_empty(option)], ())
+    if state.topology.input_delay or state.topology.layer_delay:
+        raise NotImplementedError("adapt has no delay states.")
     if stepwise := _is_sequence(x):
-        xs, ts = _as_batches(x, "x", rows[0]), _as_batches(t, "t", rows[1])
+        xs, ts = _as_batches(x, "x", state.input.size), _as_batches(t, "t", state.output.size)
         if len(xs) != len(ts):
             raise ValueError(
                 f"x lists {len(xs)} samples and t {len(ts)}: pass both through con2seq."
             )
-        batches = [training_data(*batch, rows) for batch in zip(xs, ts, strict=True)]
+        batches = [read_examples(state, *batch) for batch in zip(xs, ts, strict=True)]
+        whole = read_examples(state, np.hstack(xs), np.hstack(ts))._replace(in_cells=True)
     else:
-        batches = [training_data(x, t, rows)]
-    inputs, targets = (np.hstack(matrices) for matrices in zip(*batches, strict=True))
-    make_ready(net, inputs, targets, net._flat_targets if stepwise else np.ndim(t) < 2)
+        batches = [whole := read_examples(state, x, t)]
+    make_ready(state, whole)
     with np.errstate(all="ignore"):
-        ys = _descend(net, inputs, targets, batches, keep_outputs=nargout > 1)
+        ys = _descend(state, whole, batches, keep_outputs=nargout > 1)
     if nargout == 1:
-        return net
-    es = [batch[1].reshape(y.shape) - y for batch, y in zip(batches, ys, strict=True)]
-    return ((net, ys, es) if stepwise else (net, ys[0], es[0]))[:nargout]
+        return Network(state)
+    es = [batch.t.matrix().reshape(y.shape) - y for batch, y in zip(batches, ys, strict=True)]
+    return outputs("adapt", (Network(state), *((ys, es) if stepwise else (ys[0], es[0]))), nargout)
 
 
 def _descend(
-    net: Network, x: Array, t: Array, batches: list[tuple[Array, Array]], keep_outputs: bool
+    state: State, whole: Examples, batches: list[Examples], keep_outputs: bool
 ) -> list[Array]:
     """Update the network in place, batch by batch; return the outputs before each update."""
-    topology, problem = net._topology, problem_for(net, x, t, None)
+    topology, net = state.topology, Network(state)
     lr, mc, change = np.zeros((3, topology.weight_count))
-    for layer, sources in enumerate(topology.rows, start=1):
-        for source in sources:
-            rates = _rates(net._learning_rule((layer, source)))
-            topology.part(lr, layer, source)[...], topology.part(mc, layer, source)[...] = rates
+    for place in topology.places():
+        if (learning := state.traits(*place).learning).name:
+            topology.part(lr, *place)[...], topology.part(mc, *place)[...] = _rates(learning)
     ys, start, diverged = [], 0, False
-    objective = Objective(topology, problem, consecutive_split([x.shape[1], 0, 0]))
-    for inputs, _ in batches:
+    subsets = consecutive_partition([whole.t.columns, 0, 0]).subsets
+    objective = objective_for(topology, state.weights, problem_for(state, whole), subsets, False)
+    for batch in batches:
         if keep_outputs:
-            ys.append(net(inputs))
-        start += inputs.shape[1]
-        if not diverged and objective.train_on(np.arange(start - inputs.shape[1], start)):
-            change = _change(-objective.value_and_gradient(net._weights)[1], change, lr, mc)
-            moved = net._weights + change
+            ys.append(net(batch.x.matrix()))
+        start += batch.x.columns
+        if not diverged and objective.train_on(Subset(np.arange(start - batch.x.columns, start))):
+            change = _change(-objective.value_and_gradient(state.weights)[1], change, lr, mc)
+            moved = state.weights + change
             if diverged := not np.isfinite(moved).all():
                 warn("adapt diverged, and kept the last finite weights. Lower learnParam.lr.")
             else:
-                net._weights = moved
+                state.replace_weights(moved)
     return ys

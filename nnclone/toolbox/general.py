@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nnclone.arrays import Array, Data, as_count, as_matrix, is_empty, row_ranges
+from nnclone.options import paired
 from nnclone.structs import Struct
 
 
@@ -74,6 +75,4 @@ def struct(*pairs: Any, **fields: Any) -> Struct:
     >>> struct(P=1, T=2).T, struct('P', 1)['P']
     (2, 1)
     """
-    if len(pairs) % 2 or not all(isinstance(name, str) for name in pairs[::2]):
-        raise TypeError("struct takes keywords, struct(P=x), or pairs, struct('P', x).")
-    return Struct(dict(zip(pairs[::2], pairs[1::2], strict=True)), **fields)
+    return Struct(paired("struct", pairs), **fields)

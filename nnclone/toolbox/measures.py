@@ -1,14 +1,18 @@
 """Error measures, in all of MATLAB's call forms."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
-from nnclone.arrays import Array, Data, as_array, as_matrix, as_pair, shape_text
-from nnclone.functions.performance import PERFORMANCES, Performance, as_error_weights, measure
-from nnclone.network.network import Network, UnsupportedNetwork, check_network
+from nnclone.arrays import Array, Data, as_array, as_matrix, as_pair
+from nnclone.functions.performance import PERFORMANCES, Performance, measure
+from nnclone.network.network import Network, UnsupportedNetwork, state_of
+from nnclone.network.state import State
+from nnclone.options import paired, split_at_first_name
+from nnclone.sequences import Series, as_series, cell_series, is_sequence
 from nnclone.structs import Struct
+from nnclone.toolbox.examples import check_same_columns, error_weights
 from nnclone.toolbox.scales import target_ranges
 
 
@@ -18,20 +22,30 @@ def _as_sample(data: Data, name: str, rows: int) -> Array:
     return array[:, None] if array.shape == (rows,) else array
 
 
-def _measure(
-    performance: Performance, parameters: Any, net: Network | None, t: Data, y: Data, ew: Data
-) -> float:
-    if net is None and parameters.weight_share():
-        raise TypeError(f"Regularisation needs the weights: {performance.name}(net, t, y).")
-    rows = 0 if net is None else net._output.size
+def _targets_and_outputs(t: Data, y: Data, rows: int) -> tuple[Series, tuple[Array, Array]]:
+    """Return the targets as a series, and both as matrices of one shape."""
+    if is_sequence(t) or is_sequence(y):
+        targets, results = as_series(t, "t"), as_series(y, "y")
+        check_same_columns(targets, results, ("t", "y"))
+        return targets, as_pair(targets.matrix(), results.matrix())
     pair = as_pair(_as_sample(t, "t", rows), _as_sample(y, "y", rows))
-    factors = parameters.row_factors(lambda: target_ranges(net, pair[0]))
+    return Series([pair[0]], 1, pair[0].shape[1]), pair
+
+
+def _measure(
+    performance: Performance, parameters: Any, state: State | None, t: Data, y: Data, ew: Data
+) -> float:
+    if state is None and parameters.weight_share():
+        raise TypeError(f"Regularisation needs the weights: {performance.name}(net, t, y).")
+    rows = 0 if state is None else state.output.size
+    targets, pair = _targets_and_outputs(t, y, rows)
+    factors = parameters.row_factors(lambda: target_ranges(state, pair[0]))
     if rows and (factors is not None or not performance.degree):  # the result depends on the rows
         as_matrix(pair[0], "t", rows)
-    weights = np.zeros(1) if net is None else net._weights
-    return measure(
-        performance, parameters, pair, as_error_weights(ew, pair[0].shape), factors, weights
-    )
+    weights = np.zeros(1)
+    if state is not None and parameters.weight_share():
+        weights = state.weights[state.topology.learning_positions]
+    return measure(performance, parameters, pair, error_weights(ew, targets), factors, weights)
 
 
 def perform(net: Network, t: Data, y: Data, ew: Data = None) -> float:
@@ -40,7 +54,7 @@ def perform(net: Network, t: Data, y: Data, ew: Data = None) -> float:
     Parameters
     ----------
     net : Network
-    t, y : array_like, both of shape (U, Q), or (U,) for one sample
+    t, y : array_like, both of shape (U, Q), or (U,) for one sample; or cells
         NaN in either is left out.
     ew : array_like, shape (Q,), (U, 1) or (U, Q), optional
         Error weights.
@@ -50,75 +64,186 @@ def perform(net: Network, t: Data, y: Data, ew: Data = None) -> float:
     >>> perform(feedforwardnet(), [1, 2], [1, 4])
     2.0
     """
-    parameters = check_network(net).performParam
-    return _measure(net._settings["perform"].function, parameters, net, t, y, ew)
+    state = state_of(net)
+    setting = state.settings["perform"]
+    return _measure(setting.function, setting.values, state, t, y, ew)
 
 
-def _call(name: str, arguments: list[Any], keywords: dict[str, Any]) -> float:
-    performance, ew = PERFORMANCES[name], keywords.pop("ew", None)
-    count = next((i for i, value in enumerate(arguments) if isinstance(value, str)), len(arguments))
-    given, pairs = arguments[:count], arguments[count:]
+def _call(
+    name: str, places: tuple[Any, ...], more: tuple[Any, ...], named: dict[str, Any]
+) -> float:
+    """Measure by any call form. `places` are the arguments net, t, y and ew, as they were filled.
+
+    MATLAB lets the network be left out, so the arguments are told apart by their types.
+    """
+    performance, ew = PERFORMANCES[name], None
+    if places[2] is None:  # so ew was given by its name
+        places, ew = places[:2], places[3]
+    given, pairs = split_at_first_name([a for a in places + more if a is not None])
     networks = [a for a in given if isinstance(a, Network | UnsupportedNetwork)]
-    structs = [a for a in given if isinstance(a, Struct | dict)]
-    data = [a for a in given if not isinstance(a, Network | UnsupportedNetwork | Struct | dict)]
-    if len(pairs) % 2 or not (1 if performance.degree else 2) <= len(data) <= 3:
+    structs = [a for a in given if isinstance(a, Struct | Mapping)]
+    data = [a for a in given if not isinstance(a, Network | UnsupportedNetwork | Struct | Mapping)]
+    if not (1 if performance.degree else 2) <= len(data) <= 3:
         short = f"{name}(e), " if performance.degree else ""
         raise TypeError(f"Call {short}{name}(t, y) or {name}(net, t, y, ew), with numbers.")
-    net = check_network(networks[0]) if networks else None
-    if not structs and net is not None and name == net.performFcn == "msereg":
-        structs = [net.performParam]
-    keywords.update(zip(pairs[::2], pairs[1::2], strict=True))
-    parameters = performance.parameters(*structs[:1], **keywords)
+    state = state_of(networks[0]) if networks else None
+    if state and not structs and state.settings["perform"].entry == performance:
+        # A function that always weighs the weights takes that share from its own network.
+        structs = [state.settings["perform"].values] * bool(performance.parameters().weight_share())
+    chosen = {name: value for name, value in named.items() if value is not None}
+    parameters = performance.parameters(*structs[:1], **(chosen | paired(name, pairs)))
     if len(data) == 1:
         if parameters.row_factors(lambda: np.zeros((1, 2))) is not None:
             raise TypeError(f"Normalisation needs the targets: {name}(t, y, ...).")
-        errors = as_matrix(data[0], "e")
-        data = [errors, np.zeros_like(errors)]
-    return _measure(performance, parameters, net, *[*data, ew][:3])
+        errors = as_series(data[0], "e")
+        zeros = errors.like(np.zeros_like(errors.matrix()))
+        data = [errors.cell(), zeros.cell()]
+    return _measure(performance, parameters, state, *[*data, ew][:3])
 
 
-def _public(name: str, meaning: str, example: str, result: str) -> Callable[..., float]:
-    def function(*arguments: Any, **parameters: Any) -> float:
-        return _call(name, list(arguments), parameters)
+def mse(
+    net: Any = None,
+    t: Data = None,
+    y: Data = None,
+    ew: Data = None,
+    *more: Any,
+    regularization: float | None = None,
+    normalization: str | None = None,
+) -> float:
+    """Return the mean squared error.
 
-    short = f"``{name}(e)``, " if PERFORMANCES[name].degree else ""
-    function.__name__ = function.__qualname__ = name
-    function.__doc__ = f"""Return {meaning}.
-
-    Call {short}``{name}(t, y)`` or ``{name}(net, t, y, ew)``. Name-value pairs, keywords or a
-    struct give {" and ".join(PERFORMANCES[name].parameters.fields())}.
+    Call ``mse(e)``, ``mse(t, y)`` or ``mse(net, t, y, ew)``: the network may be left out.
 
     Parameters
     ----------
-    t, y, e : array_like, shape (U, Q)
+    net : Network, optional
+    t, y, e : array_like, shape (U, Q), or cells
         NaN is left out.
-    ew : array_like, shape (Q,), (U, 1) or (U, Q), optional
+    ew : array_like, shape (Q,), (U, 1) or (U, Q), or a cell; optional
         Error weights.
+    *more
+        The next two parameters, as name-value pairs or in a struct.
+    regularization : float, default 0
+        The share of the mean squared weight in the result.
+    normalization : {'none', 'standard', 'percent'}
+        Multiplies the errors by 2, or by 1, over the range of the targets.
 
     Examples
     --------
-    >>> round({name}({example}), 4)
-    {result}
+    >>> mse([1, -3])
+    5.0
     """
-    return function
+    named = {"regularization": regularization, "normalization": normalization}
+    return _call("mse", (net, t, y, ew), more, named)
 
 
-mse = _public("mse", "the mean squared error", "[1, -3]", "5.0")
-sse = _public("sse", "the sum of squared errors", "[1, -3]", "10.0")
-mae = _public("mae", "the mean absolute error", "[1, -3]", "2.0")
-sae = _public("sae", "the sum of absolute errors", "[1, -3]", "4.0")
-crossentropy = _public(
-    "crossentropy",
-    "the mean of -t * log(y); one row is two classes",
-    "[1, 0], [0.5, 0.5]",
-    "0.6931",
-)
-msereg = _public(
-    "msereg",
-    "ratio * mse + (1 - ratio) * the mean squared weight; it needs the network",
-    "setwb(newff([[0, 1]], [1]), [2, 2]), [1, -3], [0, 0]",
-    "4.9",
-)
+def sse(
+    net: Any = None,
+    t: Data = None,
+    y: Data = None,
+    ew: Data = None,
+    *more: Any,
+    regularization: float | None = None,
+    normalization: str | None = None,
+) -> float:
+    """Return the sum of squared errors.
+
+    The call forms and the arguments are those of `mse`, with errors of shape (U, Q).
+
+    Examples
+    --------
+    >>> sse([1, -3])
+    10.0
+    """
+    named = {"regularization": regularization, "normalization": normalization}
+    return _call("sse", (net, t, y, ew), more, named)
+
+
+def mae(
+    net: Any = None,
+    t: Data = None,
+    y: Data = None,
+    ew: Data = None,
+    *more: Any,
+    regularization: float | None = None,
+    normalization: str | None = None,
+) -> float:
+    """Return the mean absolute error.
+
+    The call forms and the arguments are those of `mse`, with errors of shape (U, Q).
+
+    Examples
+    --------
+    >>> mae([1, -3])
+    2.0
+    """
+    named = {"regularization": regularization, "normalization": normalization}
+    return _call("mae", (net, t, y, ew), more, named)
+
+
+def sae(
+    net: Any = None,
+    t: Data = None,
+    y: Data = None,
+    ew: Data = None,
+    *more: Any,
+    regularization: float | None = None,
+    normalization: str | None = None,
+) -> float:
+    """Return the sum of absolute errors.
+
+    The call forms and the arguments are those of `mse`, with errors of shape (U, Q).
+
+    Examples
+    --------
+    >>> sae([1, -3])
+    4.0
+    """
+    named = {"regularization": regularization, "normalization": normalization}
+    return _call("sae", (net, t, y, ew), more, named)
+
+
+def crossentropy(
+    net: Any = None,
+    t: Data = None,
+    y: Data = None,
+    ew: Data = None,
+    *more: Any,
+    regularization: float | None = None,
+    normalization: str | None = None,
+) -> float:
+    """Return the mean of -t * log(y). One row stands for two classes.
+
+    The arguments are those of `mse`, but it needs both t and y, each of shape (U, Q).
+
+    Examples
+    --------
+    >>> round(crossentropy([1, 0], [0.5, 0.5]), 4)
+    0.6931
+    """
+    named = {"regularization": regularization, "normalization": normalization}
+    return _call("crossentropy", (net, t, y, ew), more, named)
+
+
+def msereg(
+    net: Any = None,
+    t: Data = None,
+    y: Data = None,
+    ew: Data = None,
+    *more: Any,
+    ratio: float | None = None,
+) -> float:
+    """Return ratio * mse + (1 - ratio) * the mean squared weight.
+
+    The arguments are those of `mse`, but it needs the network. `ratio` is 0.9 by default.
+
+    Examples
+    --------
+    >>> round(msereg(setwb(newff([[0, 1]], [1]), [2, 2]), [1, -3], [0, 0]), 4)
+    4.9
+    """
+    named = {"ratio": ratio}
+    return _call("msereg", (net, t, y, ew), more, named)
 
 
 def sumsqr(x: Data) -> float:
@@ -129,28 +254,5 @@ def sumsqr(x: Data) -> float:
     >>> sumsqr([[1, 2], [3, np.nan]])
     14.0
     """
-    values = as_array(x, "x")
+    values = cell_series(x, "x").matrix() if is_sequence(x) else as_array(x, "x")
     return float(np.square(values[np.isfinite(values)]).sum())
-
-
-def gsubtract(a: Data, b: Data) -> Array:
-    """Return a - b, where one may be a scalar, a row or a column that repeats over the other.
-
-    A row minus a column, which would silently give a square matrix, is refused.
-
-    Examples
-    --------
-    >>> gsubtract([[3, 5], [4, 4]], [[1], [2]]).tolist()
-    [[2.0, 4.0], [2.0, 2.0]]
-    """
-    left, right = as_array(a, "a"), as_array(b, "b")
-    shapes = [matrix.shape for matrix in np.atleast_2d(left, right)]
-    if len(shapes[0]) != len(shapes[1]) or not any(
-        all(n in (1, m) for n, m in zip(small, large, strict=True))
-        for small, large in (shapes, shapes[::-1])
-    ):
-        raise ValueError(
-            f"a is {shape_text(left.shape)} and b is {shape_text(right.shape)}: they need the same "
-            "shape, or one must repeat over the other. Transpose one with .T."
-        )
-    return left - right

@@ -1,20 +1,27 @@
 """The processing functions, as users call them on data."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
-from nnclone.arrays import Array, Data, as_array, as_matrix
-from nnclone.errors import check_nargout, notice
+import numpy as np
+
+from nnclone.arrays import Array, Data, as_matrix
+from nnclone.errors import check_nargout, notice, outputs
 from nnclone.functions.processing import PROCESSING, Processing, fit, scalar
+from nnclone.options import paired
 from nnclone.parameters import Parameters
+from nnclone.sequences import as_series, cell_series, is_sequence
 from nnclone.structs import Struct
 
 
-def _in_rank_of(given: Array, result: Array) -> Any:
-    """Return a matrix in the rank that the user gave."""
-    if given.ndim == 2 or min(result.shape) > 1:
+def _in_form_of(given: Data, result: Array) -> Any:
+    """Return a matrix as a cell if the user gave one, and otherwise in the rank that was given."""
+    if is_sequence(given):
+        return cell_series(given, "x").like(result).cell()
+    rank = np.ndim(given)
+    if rank == 2 or min(result.shape) > 1:
         return result
-    return result.ravel() if given.ndim or result.size != 1 else result.item()
+    return result.ravel() if rank or result.size != 1 else result.item()
 
 
 def _reuse(processing: Processing, mode: str, x: Data, ps: Any) -> Any:
@@ -37,98 +44,163 @@ def _reuse(processing: Processing, mode: str, x: Data, ps: Any) -> Any:
         rows = int(scalar(ps.xrows if mode.lower() == "apply" else ps.yrows))
     except AttributeError as missing:
         raise ValueError(f"ps does not hold settings of {name}. {missing}") from None
-    array = as_array(x, "x")
-    matrix = as_matrix(array, "x", rows, owner="ps, which was fitted to other data,")
+    values = as_series(x, "x", [0]).matrix() if is_sequence(x) else x
+    matrix = as_matrix(values, "x", rows, owner="ps, which was fitted to other data,")
     result = transform.apply(matrix) if mode.lower() == "apply" else transform.reverse(matrix)
-    return _in_rank_of(array, result)
+    return _in_form_of(x, result)
 
 
-def _parameters(
-    processing: Processing, given: tuple[Any, ...], named: dict[str, Any]
-) -> Parameters:
+def _parameters(processing: Processing, given: tuple[Any, ...]) -> Parameters:
     """Read parameters that come in order, as name-value pairs, or in a struct such as a `ps`."""
     names = list(processing.parameters.fields())
     if given and isinstance(given[0], Struct | Mapping):
         source = given[0]
         is_settings = "xrows" in source
         values = {name: source[name] for name in source if name in names or not is_settings}
-    elif given and isinstance(given[0], str) and len(given) % 2 == 0:
-        values = dict(zip(given[::2], given[1::2], strict=True))
+    elif given and isinstance(given[0], str):
+        values = paired(processing.name, given)
     elif len(given) <= len(names):
         values = dict(zip(names, given, strict=False))
     else:
         raise TypeError(f"{processing.name} takes x and then {', '.join(names) or 'nothing'}.")
-    return processing.parameters(values, **named)
+    return processing.parameters(values)
 
 
-def _call(name: str, x: Data, more: tuple[Any, ...], nargout: int, named: dict[str, Any]) -> Any:
+def _call(name: str, x: Data, more: tuple[Any, ...], nargout: int) -> Any:
+    """Carry out any call form. In all but the first, the arguments stand in other places."""
     processing = PROCESSING[name]
     if isinstance(x, str):
         return _reuse(processing, x, *(*more, None, None)[:2])
     if more and isinstance(more[0], str) and more[0].lower() in ("apply", "reverse"):
         return _reuse(processing, more[0], x, (*more, None)[1])
     check_nargout(name, nargout, 2)
-    array = as_array(x, "x")
-    matrix = as_matrix(array, "x")
+    matrix = as_series(x, "x", [0]).matrix()
     if matrix.shape[1] == 1 < len(matrix):
         notice(
             f"{name} works on rows, and x is {len(matrix)}x1, so each row is one value. For "
             f"{len(matrix)} samples pass x.T; for one new sample, {name}('apply', x, ps)."
         )
-    ps, transform = fit(processing, matrix, _parameters(processing, more, named))
-    y = _in_rank_of(array, transform.apply(matrix))
-    return y if nargout == 1 else (y, ps)
+    ps, transform = fit(processing, matrix, _parameters(processing, more))
+    return outputs(name, (_in_form_of(x, transform.apply(matrix)), ps), nargout)
 
 
-def _public(name: str, summary: str, example: str, result: str) -> Callable[..., Any]:
-    def function(x: Data, *more: Any, nargout: int = 2, **parameters: Any) -> Any:
-        return _call(name, x, more, nargout, parameters)
+def mapminmax(x: Data, ymin: Any = -1.0, ymax: Any = 1.0, *more: Any, nargout: int = 2) -> Any:
+    """Map each row's range onto [ymin, ymax].
 
-    fields = PROCESSING[name].parameters.fields()
-    described = "".join(
-        f"\n    {key} : float, default {field.default:g}\n        {field.meaning.capitalize()}."
-        for key, field in fields.items()
-    )
-    function.__name__ = function.__qualname__ = name
-    function.__doc__ = f"""{summary}
-
-    ``[y, ps] = {name}({", ".join(["x", *fields])})`` fits the settings `ps`, skipping NaN.
-    ``{name}('apply', x, ps)`` and ``{name}('reverse', y, ps)`` reuse them.
+    ``[y, ps] = mapminmax(x, ymin, ymax)`` fits the settings `ps`, skipping NaN.
+    ``mapminmax('apply', x, ps)`` and ``mapminmax('reverse', y, ps)`` reuse them.
 
     Parameters
     ----------
-    x : array_like, shape (R, Q)
-        The result has the same rank.{described}
+    x : array_like, shape (R, Q), or a cell of time steps
+        The result has the same form.
+    ymin : float
+        What each row's minimum becomes.
+    ymax : float
+        What each row's maximum becomes.
     nargout : int
         1 gives y alone.
 
     Examples
     --------
-    >>> [y, ps] = {name}({example})
+    >>> [y, ps] = mapminmax([1, 2, 5], 0, 1)
     >>> y.round(2).tolist()
-    {result}
+    [0.0, 0.25, 1.0]
     """
-    return function
+    return _call("mapminmax", x, (ymin, ymax, *more), nargout)
 
 
-mapminmax = _public(
-    "mapminmax", "Map each row's range onto [ymin, ymax].", "[1, 2, 5], 0, 1", "[0.0, 0.25, 1.0]"
-)
-mapstd = _public(
-    "mapstd", "Give each row a mean and a standard deviation.", "[1, 2, 3]", "[-1.0, 0.0, 1.0]"
-)
-removeconstantrows = _public(
-    "removeconstantrows", "Drop rows that do not vary.", "[[1, 2], [7, 7]]", "[[1.0, 2.0]]"
-)
-fixunknowns = _public(
-    "fixunknowns",
-    "Turn a row with NaN into two: filled with its mean, and 1 where it was known.",
-    "[[1, np.nan, 3]]",
-    "[[1.0, 2.0, 3.0], [1.0, 0.0, 1.0]]",
-)
-processpca = _public(
-    "processpca",
-    "Project onto principal components, largest first. It does not centre: use mapstd first.",
-    "[[3, -3], [4, -4]], 0.01",
-    "[[5.0, -5.0]]",
-)
+def mapstd(x: Data, ymean: Any = 0.0, ystd: Any = 1.0, *more: Any, nargout: int = 2) -> Any:
+    """Give each row a mean and a standard deviation.
+
+    ``[y, ps] = mapstd(x, ymean, ystd)`` fits the settings `ps`, skipping NaN.
+    ``mapstd('apply', x, ps)`` and ``mapstd('reverse', y, ps)`` reuse them.
+
+    Parameters
+    ----------
+    x : array_like, shape (R, Q), or a cell of time steps
+        The result has the same form.
+    ymean : float
+        What each row's mean becomes.
+    ystd : float
+        What each row's standard deviation becomes.
+    nargout : int
+        1 gives y alone.
+
+    Examples
+    --------
+    >>> [y, ps] = mapstd([1, 2, 3])
+    >>> y.round(2).tolist()
+    [-1.0, 0.0, 1.0]
+    """
+    return _call("mapstd", x, (ymean, ystd, *more), nargout)
+
+
+def removeconstantrows(x: Data, max_range: Any = 0.0, *more: Any, nargout: int = 2) -> Any:
+    """Drop rows that do not vary.
+
+    ``[y, ps] = removeconstantrows(x, max_range)`` fits the settings `ps`, skipping NaN.
+    ``removeconstantrows('apply', x, ps)`` and ``removeconstantrows('reverse', y, ps)`` reuse them.
+
+    Parameters
+    ----------
+    x : array_like, shape (R, Q), or a cell of time steps
+        The result has the same form.
+    max_range : float
+        The widest range that counts as constant.
+    nargout : int
+        1 gives y alone.
+
+    Examples
+    --------
+    >>> [y, ps] = removeconstantrows([[1, 2], [7, 7]])
+    >>> y.round(2).tolist()
+    [[1.0, 2.0]]
+    """
+    return _call("removeconstantrows", x, (max_range, *more), nargout)
+
+
+def fixunknowns(x: Data, *more: Any, nargout: int = 2) -> Any:
+    """Turn a row with NaN into two: filled with its mean, and 1 where it was known.
+
+    ``[y, ps] = fixunknowns(x)`` fits the settings `ps`, skipping NaN.
+    ``fixunknowns('apply', x, ps)`` and ``fixunknowns('reverse', y, ps)`` reuse them.
+
+    Parameters
+    ----------
+    x : array_like, shape (R, Q), or a cell of time steps
+        The result has the same form.
+    nargout : int
+        1 gives y alone.
+
+    Examples
+    --------
+    >>> [y, ps] = fixunknowns([[1, np.nan, 3]])
+    >>> y.round(2).tolist()
+    [[1.0, 2.0, 3.0], [1.0, 0.0, 1.0]]
+    """
+    return _call("fixunknowns", x, more, nargout)
+
+
+def processpca(x: Data, maxfrac: Any = 0.0, *more: Any, nargout: int = 2) -> Any:
+    """Project onto principal components, largest first. It does not centre: use mapstd first.
+
+    ``[y, ps] = processpca(x, maxfrac)`` fits the settings `ps`, skipping NaN.
+    ``processpca('apply', x, ps)`` and ``processpca('reverse', y, ps)`` reuse them.
+
+    Parameters
+    ----------
+    x : array_like, shape (R, Q), or a cell of time steps
+        The result has the same form.
+    maxfrac : float
+        Components with a smaller share of the variance are dropped.
+    nargout : int
+        1 gives y alone.
+
+    Examples
+    --------
+    >>> [y, ps] = processpca([[3, -3], [4, -4]], 0.01)
+    >>> y.round(2).tolist()
+    [[5.0, -5.0]]
+    """
+    return _call("processpca", x, (maxfrac, *more), nargout)

@@ -6,18 +6,18 @@ import numpy as np
 
 from nnclone.arrays import Array, row_ranges
 from nnclone.errors import notice
-from nnclone.network.network import Network
+from nnclone.network.state import State
 
 _LEAST, _MOST = 1e-4, 1e7  # beyond these, the default parameters do not train at all
 _SMALL = 1e-2  # below this, min_grad stops most trainers before they have learned
 _WIDEST_RATIO = 1e6  # of two rows of targets; squared, it nears the precision of their sum
 
 
-def target_ranges(net: Network | None, t: Array) -> Array:
+def target_ranges(state: State | None, t: Array) -> Array:
     """Return the ranges that normalise errors: the network's, or else those of the targets."""
-    if net is None or not net._output.size or np.isinf(net._output.ranges).any():
+    if state is None or not state.has_sizes or not np.isfinite(state.output.ranges).all():
         return row_ranges(t)
-    return net._output.ranges
+    return state.output.ranges
 
 
 def _scales(ranges: Array) -> list[float]:
@@ -25,9 +25,9 @@ def _scales(ranges: Array) -> list[float]:
     return [(high - low) / 2 for low, high in ranges.tolist() if 0 < high - low < math.inf]
 
 
-def error_unit(net: Network, t: Array) -> float:
+def error_unit(state: State, ranges: Array) -> float:
     """Return the unit in which trainers see errors: 1, wherever that gives MATLAB's result."""
-    scales = _scales(target_ranges(net, t)) or [1.0]
+    scales = _scales(ranges) or [1.0]
     widest = max(scales)
     if widest > _WIDEST_RATIO * min(scales):
         notice(
@@ -35,7 +35,7 @@ def error_unit(net: Network, t: Array) -> float:
             f"{min(scales):.0e}, whose errors then hardly count. "
             "Set net.performParam.normalization = 'standard'."
         )
-    if not _LEAST <= widest <= _MOST and net._output.rescales():
+    if not _LEAST <= widest <= _MOST and state.output.rescales():
         notice(
             f"The targets vary by about {widest:.0e}, where MATLAB's absolute mu, lr and min_grad "
             "fail. They apply to errors in that unit instead; goal and tr keep the targets' units."
@@ -46,10 +46,10 @@ def error_unit(net: Network, t: Array) -> float:
     return 1.0
 
 
-def check_input_scales(net: Network) -> None:
+def check_input_scales(state: State) -> None:
     """Say so if the layers get inputs of a scale that they cannot learn from."""
-    if not net._input.rescales():
-        for scale in _scales(net._input.processed_ranges):
+    if not state.input.rescales():
+        for scale in _scales(state.input.processed_ranges):
             if not _LEAST <= scale <= _MOST:
                 _advise_scaling("An unscaled input varies", scale)
                 return

@@ -11,16 +11,20 @@ import numpy as np
 
 from nnclone.arrays import Array
 from nnclone.engine.objective import Objective
+from nnclone.engine.problem import Subset
 from nnclone.engine.threads import BELOW_ANY_THREADS
 from nnclone.errors import warn
-from nnclone.functions.division import Split
 from nnclone.network.network import Network
+from nnclone.network.state import State
 from nnclone.optimize.feedback import ProgressBar, is_watched, print_epoch, print_stop
 from nnclone.optimize.loop import Run
-from nnclone.optimize.record import TrainingRecord, mask
+from nnclone.optimize.record import MaskCell, TrainingRecord
 from nnclone.optimize.trainer import Stop
 from nnclone.toolbox.checkpoint import Checkpoint
-from nnclone.toolbox.problem import check_memory
+from nnclone.toolbox.diagnosis import notice_starting_weights
+from nnclone.toolbox.examples import Examples
+from nnclone.toolbox.preparation import check_memory
+from nnclone.toolbox.splitting import Partition
 
 Callback = Callable[[Network, TrainingRecord], object]
 
@@ -48,26 +52,59 @@ class TrainingInterrupted(KeyboardInterrupt):
 
 
 class Session:
-    """Runs the loop for one network, and shows its state to those who watch."""
+    """Runs the loop for one network, and shows its progress to those who watch."""
 
-    def __init__(self, net: Network, objective: Objective, split: Split) -> None:
-        self.net, self.objective = net, objective
-        self.trainer = net._settings["train"].function
-        check_memory(self.trainer, objective)
-        shape = objective.problem.t.shape[net._flat_targets :]
-        self.header: dict[str, Any] = {"divideMode": net.divideMode}
-        for kind, setting in net._settings.items():
-            self.header.update({f"{kind}Fcn": setting.name, f"{kind}Param": setting.values.copy()})
-        for name, indices in zip(("train", "val", "test"), split, strict=True):
-            self.header.update({f"{name}Ind": indices, f"{name}Mask": mask(indices, shape)})
+    def __init__(
+        self, state: State, objective: Objective, examples: Examples, partition: Partition
+    ) -> None:
+        self.state, self.objective = state, objective
+        self._examples, self._partition = examples, partition
+        self.trainer, self.parameters = (
+            state.settings["train"].function,
+            state.settings["train"].values,
+        )
+        # The trainer sees only the weights that learn.
+        learns_all = objective.weight_count == len(state.weights)
+        self._learning = slice(None) if learns_all else state.topology.learning_positions
+        if rows := self.trainer.matrix_rows(objective):
+            check_memory(
+                self.trainer.matrices_held * 8 * rows**2,
+                f"{self.trainer.name} needs {rows} x {rows} matrices for "
+                f"{objective.weight_count} weights",
+                "Use trainscg or trainrp",
+            )
 
-    def state(self, run: Run, weights: Array) -> tuple[Network, TrainingRecord]:
-        net = self.net.copy()
-        net._weights[:] = weights
-        return net, TrainingRecord(self.header, **run.results())
+    def _record(self, run: Run) -> TrainingRecord:
+        """Return the record so far. It shares nothing with the run, so a user may change it."""
+        fields: dict[str, Any] = {"divideMode": self.state.divide_mode}
+        for kind, setting in self.state.settings.items():
+            fields.update({f"{kind}Fcn": setting.name, f"{kind}Param": setting.values.copy()})
+        for name, indices, subset in zip(("train", "val", "test"), *self._partition, strict=True):
+            fields.update({f"{name}Ind": indices.copy(), f"{name}Mask": self._mask(subset)})
+        return TrainingRecord(fields, **run.results())
+
+    def _mask(self, subset: Subset) -> list[Any]:
+        """Return the cell that has 1 for the targets of one set, and NaN for the others."""
+        values = np.empty(self.objective.problem.t.shape)
+        values.fill(np.nan)
+        members = subset.members
+        values[:, subset.columns] = 1.0 if members is None else np.where(members, 1.0, np.nan)
+        t = self._examples.t
+        if t.steps > 1 or len(t.signals) > 1:
+            return t.like(values).cell()
+        return MaskCell([values[0] if self._examples.flat_targets else values])
+
+    def _with_weights(self, state: State, learned: Array) -> State:
+        weights = state.weights.copy()
+        weights[self._learning] = learned
+        state.replace_weights(weights)
+        return state
+
+    def _snapshot(self, run: Run, learned: Array) -> tuple[Network, TrainingRecord]:
+        return Network(self._with_weights(self.state.copy(), learned)), self._record(run)
 
     def run(self, callback: Callback | None, checkpoint: Checkpoint | None) -> Network:
-        p, bar = self.net.trainParam, ProgressBar()
+        p, bar = self.parameters, ProgressBar()
         observers: list[Callable[[Run], object]] = []
         if callback:
             observers.append(self._calling(callback))
@@ -79,7 +116,7 @@ class Session:
             observers.append(bar)
 
         with self._threads(), np.errstate(all="ignore"):
-            run = Run(self.trainer(self.objective, self.net._weights, p))
+            run = Run(self.trainer(self.objective, self.state.weights[self._learning], p))
             try:
                 run.finish(observers)
             except KeyboardInterrupt:
@@ -103,25 +140,25 @@ class Session:
             import_module("scipy.linalg")  # now, so that the team finds its BLAS too
         elif objective.weight_count * objective.problem.t.shape[1] < BELOW_ANY_THREADS:
             return nullcontext()
-        return objective.model.team
+        return objective.team
 
     def _save_if_due(self, checkpoint: Checkpoint, run: Run) -> None:
         if checkpoint.is_due(run):
             self._save(checkpoint, run)
 
     def _save(self, checkpoint: Checkpoint, run: Run) -> None:
-        checkpoint.save(run, *self.state(run, run.best[1]))
+        checkpoint.save(run, *self._snapshot(run, run.best[1]))
 
     def _calling(self, callback: Callback) -> Callable[[Run], None]:
         def observer(run: Run) -> None:
-            answer = callback(*self.state(run, run.trainer.weights))
+            answer = callback(*self._snapshot(run, run.trainer.weights))
             if isinstance(answer, bool | np.bool_) and answer:
                 run.stop = run.stop or Stop.USER
 
         return observer
 
     def _report(self, run: Run) -> None:
-        p = self.net.trainParam
+        p = self.parameters
         if p.showCommandLine and 0 < p.show < math.inf:
             print_stop(run)
         if run.stop is Stop.DIVERGED:
@@ -129,11 +166,7 @@ class Session:
                 f"Training diverged after epoch {run.epoch}; the network has the weights of epoch "
                 f"{run.best[0]}. Lower trainParam.lr, or scale the data."
             )
+        notice_starting_weights(run, self.objective.validates)
 
     def _final_network(self, run: Run) -> Network:
-        """Give the network its best weights, and a record that owns its series."""
-        record = TrainingRecord(self.header, **run.results())
-        for state in run.states:
-            record[state] = record[state].astype(np.intp if state == "epoch" else np.float64)
-        self.net._weights, self.net._record = run.best[1].copy(), record
-        return self.net
+        return Network(self._with_weights(self.state, run.best[1]), self._record(run))

@@ -3,40 +3,46 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, overload
 
-import numpy as np
-
-from nnclone.arrays import Array, Data, is_empty
-from nnclone.engine.objective import Objective
-from nnclone.errors import check_nargout, notice
-from nnclone.functions.division import Split
-from nnclone.functions.performance import as_error_weights
-from nnclone.network.network import Network, check_network
-from nnclone.network.options import named_options
+from nnclone.arrays import Data, is_empty
+from nnclone.engine.choice import objective_for
+from nnclone.errors import check_nargout, notice, outputs
+from nnclone.network.network import Network, check_network, state_of
 from nnclone.network.settings import Setting
+from nnclone.network.simulation import notice_matrix_as_series, run_options
+from nnclone.network.state import State
+from nnclone.optimize.trainers.levenberg import OldScriptParameters
+from nnclone.options import split_at_first_name
+from nnclone.sequences import as_series, is_sequence
 from nnclone.structs import Struct
 from nnclone.toolbox.checkpoint import Checkpoint
-from nnclone.toolbox.problem import (
-    consecutive_split,
-    draw_split,
-    make_ready,
-    problem_for,
-    training_data,
-)
+from nnclone.toolbox.diagnosis import notice_unknown_inputs, notice_unreachable_targets
+from nnclone.toolbox.examples import check_same_columns, read_examples, with_held_out
+from nnclone.toolbox.measures import perform
+from nnclone.toolbox.preparation import make_ready, problem_for
 from nnclone.toolbox.scales import check_input_scales
 from nnclone.toolbox.session import Callback, Session
+from nnclone.toolbox.splitting import consecutive_partition, draw_partition
+
+_SETTINGS = ("train", "perform", "divide")
 
 
-def sim(net: Network, x: Data, *options: Any) -> Array:
+def sim(net: Network, x: Data, *more: Any, nargout: int = 1, **options: Any) -> Any:
     """Return the network's outputs, in the targets' own units. ``net(x)`` is the same.
 
     Parameters
     ----------
     net : Network
-    x : array_like, shape (R, Q), or (R,) for one sample
+    x : array_like, shape (R, Q), or (R,) for one sample; or a cell
+        A cell is a time series, with a row for each input and a column for each time step.
+    *more
+        The delay states Xi and Ai, as `preparets` gives them, and then the targets t. States that
+        are left out or empty are zeros. ``Xi=`` and ``Ai=`` work too.
+    nargout : int
+        3 adds the final states Xf and Af. With t, 5 adds the errors and the performance.
 
     Returns
     -------
-    ndarray, shape (U, Q)
+    ndarray, shape (U, Q), or a cell if x is one
         1-D for a 1-D sample, and when the network's targets were 1-D.
 
     Examples
@@ -46,7 +52,27 @@ def sim(net: Network, x: Data, *options: Any) -> Array:
     >>> sim(net, x).shape, sim(net, x[:, 0]).shape
     ((3, 150), (3,))
     """
-    return check_network(net)(x, *options)
+    if not more and nargout == 1:
+        return check_network(net)(x, **options)
+    given, pairs = split_at_first_name(more)
+    if len(given) > 3:
+        raise TypeError(
+            "After x, sim takes the delay states Xi and Ai, the targets t, and no more."
+        )
+    t = given[2] if len(given) == 3 else None
+    check_nargout("sim", nargout, 3 if is_empty(t) else 5)
+    y, *states = check_network(net)(x, *given[:2], *pairs, nargout=3, **options)
+    measures = () if nargout <= 3 else (_errors(net, t, y), perform(net, t, y))
+    return outputs("sim", (y, *states, *measures), nargout)
+
+
+def _errors(net: Network, t: Data, y: Any) -> Any:
+    """Return t - y in the form of y."""
+    sizes = [port.size for port in state_of(net).outputs]
+    targets, results = as_series(t, "t", sizes), as_series(y, "y", sizes)
+    check_same_columns(results, targets, ("y", "t"))
+    errors = targets.like(targets.matrix() - results.matrix())
+    return errors.cell() if is_sequence(y) else errors.matrix().reshape(y.shape)
 
 
 @overload
@@ -70,16 +96,17 @@ def train(
     ----------
     net : Network
         It is not changed. One without sizes is first configured on all samples.
-    x, t : array_like, shapes (R, Q) and (U, Q)
+    x, t : array_like, shapes (R, Q) and (U, Q); or cells, for a time series
         NaN targets, and samples with NaN inputs, are left out.
     *more
+        First come the delay states Xi and Ai, as `preparets` gives them, or ``[]``.
         ``[], [], ew`` gives error weights of shape (Q,), (U, 1) or (U, Q), as does ``ew=``.
         ``[], [], VV, TV`` gives validation and test sets as structs with fields P and T.
-        No trainer learns from them.
+        No trainer learns from them, and the scaling is not fitted to them.
         Name-value pairs may follow: 'CheckpointFile', 'CheckpointDelay' (60 seconds), and
         'useParallel' and 'useGPU', which change nothing.
     nargout : int
-        3 adds the outputs y, and 4 the errors t - y.
+        3 adds the outputs y, 4 the errors t - y, and 6 the final delay states Xf and Af.
     callback : callable
         ``callback(net, tr)`` runs after every epoch, from epoch 0, with that epoch's weights.
         Returning True stops training.
@@ -101,98 +128,83 @@ def train(
     >>> round(tr.best_perf, 4), tr.num_epochs
     (12.3078, 9)
     """
-    check_nargout("train", nargout, 4)
-    net = check_network(net).copy()
+    check_nargout("train", nargout, 6)
+    state = state_of(net).copy()
     if t is None:
         raise TypeError("train needs targets: train(net, x, t).")
     if callback is not None and not callable(callback):
         raise TypeError(f"callback must be a function of (net, tr), got {callback!r}.")
-    ew, held_out, named = _sort_arguments(more, options)
-    inputs, targets = training_data(x, t, (net._input.size, net._output.size))
-    _check_settings(net)
+    named, held_out = _sort_arguments(more, options)
+    given = read_examples(state, x, t, named.get("Xi"), named.get("Ai"), named.get("ew"))
+    _check_settings(state)
     checkpoint = Checkpoint.from_options(named)
 
-    problem_data, given_split = _with_held_out(inputs, targets, ew, held_out)
-    make_ready(net, *problem_data[:2], flat_targets=np.ndim(t) < 2 and len(targets) == 1)
-    check_input_scales(net)
-    split = given_split or _training_split(net, targets)
-    second_order = net._settings["train"].function.needs_squares
-    objective = Objective(net._topology, problem_for(net, *problem_data), split, second_order)
-    net = Session(net, objective, split).run(callback, checkpoint)
+    examples, set_sizes = with_held_out(given, held_out) if held_out else (given, None)
+    make_ready(state, given)  # on x and t alone: VV and TV must not change the network
+    problem = problem_for(state, examples, given.t.matrix())
+    check_input_scales(state)
+    notice_matrix_as_series(state, x, problem.feed)
+    notice_unreachable_targets(state, given.t)
+
+    training = state.settings["train"]
+    if set_sizes:
+        partition = consecutive_partition(set_sizes)
+    else:
+        validates = training.function.uses_validation(training.values)
+        partition = draw_partition(state, examples.t, validates)
+    second_order = training.function.needs_squares
+    objective = objective_for(
+        state.topology, state.weights, problem, partition.subsets, second_order
+    )
+    notice_unknown_inputs(problem.feed)
+    trained = Session(state, objective, examples, partition).run(callback, checkpoint)
     if nargout == 1:
-        return net
+        return trained
     if nargout == 2:
-        return tuple(net)
-    y = net(inputs)
-    return (*net, y, targets.reshape(y.shape) - y)[:nargout]
+        return outputs("train", tuple(trained), nargout)
+    series_or_matrix = given.x.cell() if given.in_cells else given.x.matrix()
+    y, *states = trained(series_or_matrix, given.xi, given.ai, nargout=3)
+    return outputs("train", (*trained, y, _errors(trained, t, y), *states), nargout)
 
 
 def _sort_arguments(
     more: Sequence[Any], keywords: dict[str, Any]
-) -> tuple[Any, list[Any], dict[str, Any]]:
-    """Return the error weights, the structs VV and TV if given, and the named options."""
+) -> tuple[dict[str, Any], list[Any]]:
+    """Return Xi, Ai, ew and the options by name, and the structs VV and TV if one is given."""
     if not (more or keywords):
-        return None, [], {}
-    count = next((i for i, value in enumerate(more) if isinstance(value, str) and value), len(more))
-    delays, extras = more[: min(count, 2)], list(more[2:count])
-    if not all(map(is_empty, delays)) or len(extras) > 2:
+        return {}, []
+    given, pairs = split_at_first_name(more)
+    if len(given) > 4:
         raise TypeError(
-            "After x and t, train takes two empty delay states and then ew, or VV and TV: "
-            "train(net, x, t, [], [], ew). nnclone has no networks with delays."
+            "After x and t, train takes the delay states Xi and Ai, and then ew, or VV and TV: "
+            "train(net, x, t, [], [], ew)."
         )
-    named = named_options("train", more[count:], ("ew", *Checkpoint.OPTIONS), **keywords)
-    if len(extras) == 2 or (extras and isinstance(extras[0], Struct | Mapping) and extras[0]):
-        return named.get("ew"), [*extras, None][:2], named
-    return extras[0] if extras and not is_empty(extras[0]) else named.get("ew"), [], named
+    xi, ai, third, fourth = [*given, None, None, None, None][:4]
+    held_out = [third, fourth]
+    if not (isinstance(third, Struct | Mapping) and third) and is_empty(fourth):
+        held_out = []
+    positional = {"Xi": xi, "Ai": ai, "ew": None if held_out else third}
+    named = run_options("train", pairs, (*positional, *Checkpoint.OPTIONS), **keywords)
+    return positional | named, held_out
 
 
-def _check_settings(net: Network) -> None:
+def _check_settings(state: State) -> None:
     """Raise if a setting cannot be used, mend what MATLAB mends, and say what has no effect."""
-    for kind, setting in net._settings.items():
-        if unused := [name for name in setting.parameters.unused() if name != "mem_reduc"]:
+    trainer, performance, _ = (state.settings[kind].function for kind in _SETTINGS)
+    for kind, setting in state.settings.items():
+        setting.values.check()
+        silent = OldScriptParameters.fields()
+        if unused := [name for name in setting.values.unused() if name not in silent]:
             names = ", ".join(f"{kind}Param.{name}" for name in unused)
             owner = setting.name or f"{kind}Fcn = ''"
             notice(f"{names}: no effect with {owner}, as in MATLAB.")
-    trainer, performance = net._settings["train"].function, net._settings["perform"].function
     if trainer.needs_squares and performance.degree != 2:
         notice(
             f"{trainer.name} needs squared errors: performFcn is now mse, not {performance.name}."
         )
-        net._settings["perform"] = Setting.default("perform", "mse")
-    elif trainer.name == "trainbr" and net.performParam.weight_share():
-        notice("trainbr finds its own regularisation: that of performParam only shifts tr.perf.")
-
-
-def _with_held_out(
-    x: Array, t: Array, ew: Data, held_out: list[Any]
-) -> tuple[tuple[Array, Array, Array | None], Split | None]:
-    """Append the samples of VV and TV, if given, which then take the place of the division."""
-    weights = as_error_weights(ew, t.shape)
-    if all(map(is_empty, held_out)):
-        return (x, t, weights), None
-    if weights is not None and weights.shape[1] > 1:
-        raise ValueError("With VV or TV, ew can only hold one weight per output.")
-    sets = [(x, t)]
-    for name, given in zip(("VV", "TV"), held_out, strict=True):
-        if is_empty(given):
-            sets.append((x[:, :0], t[:, :0]))
-        elif isinstance(given, Struct | Mapping) and "P" in given and "T" in given:
-            names = (f"{name}.P", f"{name}.T")
-            sets.append(training_data(given["P"], given["T"], (len(x), len(t)), names))
-        else:
-            raise TypeError(f"{name} must be struct(P=inputs, T=targets) or [], got {given!r}.")
-    all_x, all_t = (np.hstack(matrices) for matrices in zip(*sets, strict=True))
-    return (all_x, all_t, weights), consecutive_split([inputs.shape[1] for inputs, _ in sets])
-
-
-def _training_split(net: Network, t: Array) -> Split:
-    """Draw the split. A trainer that does not validate trains on those samples too."""
-    training, validation, test = draw_split(net, t)
-    if not net._settings["train"].function.uses_validation(net.trainParam):
-        training, validation = np.union1d(training, validation), validation[:0]
-    if not len(training):
-        raise ValueError(
-            f"The training set is empty: {net.divideFcn} leaves it no sample. Raise "
-            "divideParam.trainRatio, set divideParam.trainInd, or set divideFcn = ''."
+        state.settings["perform"] = Setting.default("perform", "mse")
+    elif trainer.regularises and state.settings["perform"].values.weight_share():
+        notice(
+            f"{trainer.name} finds its own regularisation: that of performParam only "
+            "shifts tr.perf."
         )
-    return training, validation, test

@@ -5,11 +5,13 @@ from typing import Any
 import numpy as np
 
 from nnclone.arrays import Array, Data, as_array, shape_text
-from nnclone.network.network import Network, check_network
+from nnclone.network.network import Network, check_network, state_of
 
 
 def init(net: Network) -> Network:
-    """Return a new network with fresh Nguyen-Widrow weights from the random stream.
+    """Return a new network with fresh weights, by each layer's ``initFcn``.
+
+    Most networks draw them from the random stream, by the rule of Nguyen and Widrow.
 
     Examples
     --------
@@ -17,9 +19,9 @@ def init(net: Network) -> Network:
     >>> np.array_equal(getwb(init(net)), getwb(net))
     False
     """
-    net = check_network(net).copy()
-    net._draw_weights()
-    return net
+    state = state_of(net).copy()
+    state.initialise()
+    return Network(state)
 
 
 def revert(net: Network) -> Network:
@@ -32,7 +34,7 @@ def revert(net: Network) -> Network:
     >>> np.array_equal(getwb(revert(train(net, x, t))), getwb(net))
     True
     """
-    initial = check_network(net)._initial_weights
+    initial = state_of(net).initial_weights
     if initial is None:
         raise ValueError("This network has no initial weights of its present sizes. Use init(net).")
     return setwb(net, initial)
@@ -50,7 +52,7 @@ def getwb(net: Network) -> Array:
     >>> getwb(newff([[0, 1]], [2, 1])).shape
     (7,)
     """
-    return check_network(net)._weights.copy()
+    return state_of(net).weights.copy()
 
 
 def setwb(net: Network, wb: Data) -> Network:
@@ -66,19 +68,18 @@ def setwb(net: Network, wb: Data) -> Network:
     >>> setwb(newff([[0, 1]], [2, 1]), range(7)).LW[2,1]
     array([[5., 6.]])
     """
-    net, weights = check_network(net).copy(), as_array(wb, "wb")
-    count = len(net._weights)
+    state, weights = state_of(net).copy(), as_array(wb, "wb")
+    count = len(state.weights)
     if weights.size != count or (weights.ndim > 1 and count not in weights.shape):
-        advice = "" if net._input.size else " It has no sizes yet: call configure(net, x, t) first."
+        advice = "" if state.has_sizes else " It has no sizes yet: call configure(net, x, t) first."
         raise ValueError(
             f"wb must be a vector of the network's {count} weights, got "
             f"{shape_text(weights.shape)}.{advice}"
         )
     if np.count_nonzero(np.isfinite(weights)) < count:
         raise ValueError("wb must be finite, got NaN or infinity.")
-    net._weights[:] = weights.ravel()
-    net._has_weights = True
-    return net
+    state.replace_weights(weights.flatten())
+    return Network(state)
 
 
 def getx(net: Network) -> Array:
@@ -127,4 +128,4 @@ def formwb(net: Network, b: Any, IW: Any, LW: Any) -> Array:
     """
     holder = check_network(net).copy()
     holder.b, holder.IW, holder.LW = b, IW, LW
-    return holder._weights
+    return getwb(holder)

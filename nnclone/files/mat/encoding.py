@@ -15,8 +15,8 @@ from nnclone.files.mat.classes import in_matlab_class
 from nnclone.files.mat.elements import Opaque, Structs, cell, check_depth, is_sparse
 from nnclone.files.mat.network_writer import network_fields
 from nnclone.files.mat.records import record_fields
-from nnclone.network.cells import WeightCells
 from nnclone.network.network import Network, UnsupportedNetwork
+from nnclone.network.views.weights import WeightCells
 from nnclone.optimize.record import TrainingRecord
 from nnclone.structs import CharMatrix, Struct, StructArray
 

@@ -1,24 +1,26 @@
 """A network from MATLAB's fields, in any layout since 2006. `save` writes today's."""
 
+import math
 from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
-from nnclone.arrays import Array, as_array, shape_text
+from nnclone.arrays import Array, as_array, is_empty, shape_text
 from nnclone.engine.topology import Topology
 from nnclone.files.mat.elements import Budget
 from nnclone.files.mat.fields import count, entries, field, text
-from nnclone.files.mat.restricted import Place, RestrictedNetwork
 from nnclone.files.mat.settings import read_parameters, read_setting
-from nnclone.files.mat.wiring import PROPERTIES, WEIGHTS, Wiring
+from nnclone.files.mat.wiring import WEIGHTS, Wiring
 from nnclone.functions.transforms import KeepRows
-from nnclone.network.network import Network, UnsupportedNetwork
-from nnclone.network.ports import Port, Step, step
+from nnclone.network.network import STORED_PROPERTIES, Network, UnsupportedNetwork
+from nnclone.network.parts import LayerTraits, WeightTraits, usual_layer_names
+from nnclone.network.ports import Port, Role, Step, step
 from nnclone.network.settings import Setting
+from nnclone.network.state import State
 from nnclone.structs import Struct
 
-_ESSENTIAL = (*WEIGHTS, "layers", "inputs", "outputs", "biasConnect", "layerConnect")
+_ESSENTIAL = (*WEIGHTS.values(), "layers", "inputs", "outputs", "biasConnect", "layerConnect")
 _MALFORMED = (ValueError, TypeError, LookupError, AttributeError, OverflowError)
 
 
@@ -30,9 +32,9 @@ def read_network(fields: Struct) -> Network | UnsupportedNetwork:
     """Return the network, or a stand-in that says why it cannot run."""
     try:
         wiring = Wiring(fields)
-        if not (missing := wiring.missing_features()):
+        if not (missing := wiring.missing_functions()):
             with np.errstate(all="ignore"):
-                return _network(fields, wiring)
+                return Network(_state(fields, wiring))
         reason = f"This saved network needs what nnclone lacks: {'; '.join(missing)}."
     except _MALFORMED as error:
         reason = f"This saved network is damaged or incomplete: {str(error).rstrip('.')}."
@@ -40,35 +42,70 @@ def read_network(fields: Struct) -> Network | UnsupportedNetwork:
     return UnsupportedNetwork(reason, fields)
 
 
-def _network(fields: Struct, wiring: Wiring) -> Network:
-    ours, layers = field(fields, "nnclone"), wiring.layer_list()
-    ports = _port(wiring.inputs[0]), _port(entries(fields.outputs)[-1])
-    if len(ports[1].processed_ranges) != layers[-1].size:
-        raise ValueError("its output and its last layer differ in size")
-    topology = Topology(len(ports[0].processed_ranges), layers)
+def _state(fields: Struct, wiring: Wiring) -> State:
+    inputs = [_port(saved, "Input") for saved in wiring.inputs]
+    outputs = [_port(saved, "Output") for saved in wiring.outputs]
+    input_sizes = [len(port.processed_ranges) for port in inputs]
+    topology = Topology(input_sizes, wiring.layer_list(), wiring.output_layers)
+    for number, port in zip(topology.outputs, outputs, strict=True):
+        if port.size and len(port.processed_ranges) != topology.layers[number - 1].size:
+            raise ValueError(f"layer {number} and its output differ in size")
+        if not 0 <= (port.role.feedback_input or 0) <= len(inputs):
+            raise ValueError(f"the output of layer {number} feeds an input that is not there")
     weights = _weights(topology, wiring, fields)
 
-    properties = wiring.by_place(fields, PROPERTIES)
-    frozen = frozenset(at for at, own in properties.items() if not np.all(field(own, "learn", 1)))
-    init_functions = _other_init_functions(fields, wiring, properties)
+    traits = {place: _weight_traits(own) for place, own in wiring.properties.items()}
+    usual = next(iter(traits.values()), WeightTraits(Setting.default("learn", ""))).copy()
     settings = [read_setting(kind, fields) for kind in ("train", "perform", "divide")]
-    kind = RestrictedNetwork if frozen or init_functions else Network
-    net = kind(topology, ports, [*settings, Setting.default("learn", "learngdm")], "")
-    _read_learning(net, properties)
-    if isinstance(net, RestrictedNetwork):
-        net._restrict(frozen, init_functions)
+    names = usual_layer_names(len(wiring.layers))
+    layer_traits = map(_layer_traits, wiring.layers, names)
+    state = State(topology, inputs, outputs, layer_traits, settings, usual, text(fields, "name"))
+    state.own_traits = traits
 
-    net._weights, net._has_weights = weights, bool(field(ours, "hasWeights", True))
-    net._flat_targets = bool(field(ours, "flatTargets", False))
+    ours = field(fields, "nnclone")
+    state.weights, state.has_weights = weights, bool(field(ours, "hasWeights", True))
+    state.flat_targets = bool(field(ours, "flatTargets", False))
     with suppress(*_MALFORMED):  # a network may have none, or those of earlier sizes
-        net._initial_weights = _weights(topology, wiring, field(fields, "revert"))
-    net.name, net.userdata = text(fields, "name"), field(fields, "userdata", Struct())
-    names = zip(wiring.layers, net._layer_names, strict=True)
-    net._layer_names = tuple(text(layer, "name", default) for layer, default in names)
-    net._divide_mode = text(fields, "divideMode") or "sample"
-    if "plotFcns" in fields:
-        net._plot_functions = [name for name in entries(fields.plotFcns) if isinstance(name, str)]
-    return net
+        state.initial_weights = _weights(topology, wiring, field(fields, "revert"))
+    state.init_function = text(fields, "initFcn", "initlay")
+    state.divide_mode = text(fields, "divideMode") or "sample"
+    state.stored = _stored_properties(fields)
+    return state
+
+
+def _layer_traits(saved: Any, usual_name: str) -> LayerTraits:
+    traits = LayerTraits(text(saved, "name", usual_name), text(saved, "initFcn", "initnw"))
+    if not text(saved, "topologyFcn"):
+        return traits
+    dimensions = tuple(int(size) for size in np.ravel(saved.dimensions))
+    is_grid = len(dimensions) > 1 and math.prod(dimensions) == count(saved, "size")
+    return traits._replace(
+        dimensions=dimensions if is_grid else (),
+        topology_function=saved.topologyFcn,
+        distance_function=text(saved, "distanceFcn"),
+    )
+
+
+def _weight_traits(saved: Any) -> WeightTraits:
+    settings = field(saved, "initSettings")
+    has_settings = isinstance(settings, Struct) and len(settings)
+    return WeightTraits(
+        read_setting("learn", saved), text(saved, "initFcn"), settings if has_settings else None
+    )
+
+
+def _stored_properties(fields: Struct) -> dict[str, Any]:
+    """Return those that the file has, each in the type that a new network has for it."""
+    stored = {"userdata": fields.userdata} if "userdata" in fields else {}
+    for name in STORED_PROPERTIES.keys() & set(fields) - {"userdata"}:
+        usual, saved = STORED_PROPERTIES[name](), fields[name]
+        if isinstance(usual, list):
+            stored[name] = [entry for entry in entries(saved) if isinstance(entry, str)]
+        elif isinstance(usual, float) and isinstance(saved, np.ndarray) and saved.size == 1:
+            stored[name] = saved.item()
+        elif isinstance(saved, type(usual)):
+            stored[name] = saved
+    return stored
 
 
 def _weights(topology: Topology, wiring: Wiring, owner: Any) -> Array:
@@ -91,7 +128,17 @@ def _ranges(saved: Any, name: str, size: int) -> Array:
     return ranges if ranges.shape == (size, 2) else np.full((size, 2), [-np.inf, np.inf])
 
 
-def _port(saved: Any) -> Port:
+def _role(saved: Any, usual_name: str) -> Role:
+    name = text(saved, "name")
+    role = Role("" if name == usual_name else name, text(saved, "feedbackMode") or "none")
+    if not is_empty(field(saved, "feedbackInput")):
+        role = role._replace(feedback_input=count(saved, "feedbackInput"))
+    if not is_empty(field(saved, "feedbackDelay")):
+        role = role._replace(feedback_delay=count(saved, "feedbackDelay"))
+    return role
+
+
+def _port(saved: Any, usual_name: str) -> Port:
     size, names = count(saved, "size"), entries(field(saved, "processFcns"))
     parameters, settings = (
         (entries(field(saved, name)) + [None] * len(names))[: len(names)]
@@ -103,7 +150,8 @@ def _port(saved: Any) -> Port:
     if "processedSize" in saved:
         processed = _ranges(saved, "processedRange", count(saved, "processedSize"))
     has_unknowns = any(np.size(field(s.settings, "unknown", [])) for s in steps)
-    port = Port(steps, ranges, processed, bool(field(saved, "hasUnknowns", has_unknowns)))
+    has_unknowns = bool(field(saved, "hasUnknowns", has_unknowns))
+    port = Port(steps, ranges, processed, has_unknowns, _role(saved, usual_name))
     if port.ready:
         sample = port.apply(np.zeros((size, 1)))
         if len(sample) != len(processed) or len(port.reverse(sample)) != size:
@@ -115,6 +163,7 @@ def _step(name: str, parameters: Any, settings: Any) -> Step:
     unfitted = step(name)
     # The settings repeat the parameters, and are never opaque.
     read_parameters(unfitted.parameters, parameters if isinstance(parameters, Struct) else settings)
+    unfitted.parameters.check()
     if not (isinstance(settings, Struct) and len(settings)):
         return unfitted
     rows = count(settings, "xrows") if "xrows" in settings else 0
@@ -123,28 +172,3 @@ def _step(name: str, parameters: Any, settings: Any) -> Step:
     if transform.changes and np.any(field(settings, "no_change", False)):  # the flag decides
         transform = KeepRows(np.arange(rows), np.zeros((rows, 1)))
     return unfitted._replace(settings=settings, transform=transform)
-
-
-def _read_learning(net: Network, properties: dict[Place, Any]) -> None:
-    rules = {place: read_setting("learn", own) for place, own in properties.items()}
-    usual = next(iter(rules.values()))
-    net._learning = {None: {"learn": usual}}
-    for place, rule in rules.items():
-        if rule.obstacle != usual.obstacle or (not rule.obstacle and rule != usual):
-            net._learning[place] = {"learn": rule}
-
-
-def _other_init_functions(
-    fields: Struct, wiring: Wiring, properties: dict[Place, Any]
-) -> dict[int | Place | None, str]:
-    """Return the initialisation functions in use that are not Nguyen-Widrow's."""
-    if (name := text(fields, "initFcn", "initlay")) != "initlay":
-        return {None: name}
-    others: dict[int | Place | None, str] = {}
-    for number, layer in enumerate(wiring.layers, start=1):
-        if (name := text(layer, "initFcn", "initnw")) != "initnw":
-            others[number] = name
-    for place, own in properties.items():
-        if place[0] in others and text(own, "initFcn"):
-            others[place] = own.initFcn
-    return others

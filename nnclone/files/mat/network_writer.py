@@ -10,57 +10,60 @@ from typing import Any
 import numpy as np
 
 from nnclone.arrays import Array
-from nnclone.engine.topology import BIAS, INPUT, Topology
+from nnclone.engine.topology import BIAS, Source, SourceKind, Topology
 from nnclone.files.mat.elements import cell
 from nnclone.files.mat.settings import saved_parameters
-from nnclone.files.mat.wiring import PROPERTIES, WEIGHTS
-from nnclone.network.network import Network
+from nnclone.files.mat.wiring import CONNECTIONS, PROPERTIES, WEIGHTS
+from nnclone.network.network import STORED_PROPERTIES, Network, state_of
 from nnclone.network.ports import Port
 from nnclone.network.settings import Setting
+from nnclone.network.state import State
+from nnclone.network.wiring import connections, sources_of
 from nnclone.structs import Struct
 
 _EMPTY = np.empty((0, 0))
 _SAME_NAMES = (
-    *("name", "numInputs", "numLayers", "numOutputs", "numWeightElements"),
-    *("biasConnect", "inputConnect", "layerConnect", "outputConnect", "divideMode", "plotFcns"),
+    *("name", "numInputs", "numLayers", "numOutputs", "numWeightElements", "divideMode"),
+    *("numInputDelays", "numLayerDelays", "numFeedbackDelays", "initFcn", *STORED_PROPERTIES),
 )
 
 
 def network_fields(net: Network) -> dict[str, Any]:
-    topology, layers = net._topology, range(1, net.numLayers + 1)
-    initial = net._initial_weights
+    state = state_of(net)
+    topology, layers, initial = state.topology, range(1, net.numLayers + 1), state.initial_weights
+    inputs = map(_input, state.inputs, net.inputs)
+    outputs = dict(zip(topology.outputs, map(_output, state.outputs, net.outputs), strict=True))
     return {
         "version": "8",
         **{name: getattr(net, name) for name in _SAME_NAMES},
-        **dict.fromkeys(("numInputDelays", "numLayerDelays", "numFeedbackDelays"), 0),
-        "inputs": [_port(net._input, "Input")],
-        "layers": cell([_layer(net, number) for number in layers], (-1, 1)),
-        "outputs": [_EMPTY] * (net.numLayers - 1) + [_port(net._output, "Output")],
-        **_cells(topology, PROPERTIES, partial(_weight_properties, net)),
-        "initFcn": _init_function(net, None, "initlay"),
-        **_setting(net._settings["divide"]),
-        **_setting(net._settings["perform"]),
-        **_setting(net._settings["train"]),
-        **_weights(topology, net._weights),
+        **{name: connections(topology, kind) for kind, name in CONNECTIONS.items()},
+        "outputConnect": np.array(net.outputConnect),
+        "inputs": cell(list(inputs), (net.numInputs, 1)),
+        "layers": cell([_layer(state, number) for number in layers], (len(layers), 1)),
+        "outputs": cell([outputs.get(number, _EMPTY) for number in layers], (1, len(layers))),
+        **_cells(topology, PROPERTIES, partial(_weight_properties, state)),
+        **_setting(state.settings["divide"]),
+        **_setting(state.settings["perform"]),
+        **_setting(state.settings["train"]),
+        **_weights(topology, state.weights),
         "revert": _EMPTY if initial is None else Struct(_weights(topology, initial)),
-        "userdata": net.userdata,
-        "nnclone": Struct(hasWeights=net._has_weights, flatTargets=net._flat_targets),
+        "nnclone": Struct(hasWeights=state.has_weights, flatTargets=state.flat_targets),
     }
 
 
 def _cells(
-    topology: Topology, names: tuple[str, str, str], entry: Callable[[int, int], Any]
+    topology: Topology, names: dict[SourceKind, str], entry: Callable[[int, Source], Any]
 ) -> dict[str, Any]:
     """Return the cells for biases, inputs and layers, with [] where nothing is connected."""
-    count = len(topology.layers)
     cells = {}
-    for name, sources in zip(names, ([BIAS], [INPUT], range(1, count + 1)), strict=True):
+    for kind, name in names.items():
+        sources = sources_of(topology, kind)
         values = [
             entry(layer, source) if source in connected else _EMPTY
             for layer, connected in enumerate(topology.rows, start=1)
             for source in sources
         ]
-        cells[name] = cell(values, (count, -1))
+        cells[name] = cell(values, (len(topology.layers), len(sources)))
     return cells
 
 
@@ -73,44 +76,55 @@ def _setting(setting: Setting) -> dict[str, Any]:
     return {f"{kind}Fcn": setting.name, f"{kind}Param": saved_parameters(setting.values)}
 
 
-def _init_function(net: Network, owner: Any, usual: str) -> str:
-    return str(vars(net).get("_init_functions", {}).get(owner, usual))
-
-
-def _layer(net: Network, number: int) -> Struct:
-    layer = net._topology.layers[number - 1]
+def _layer(state: State, number: int) -> Struct:
+    layer, traits = state.topology.layers[number - 1], state.layer_traits[number - 1]
     return Struct(
-        name=net._layer_names[number - 1],
+        name=traits.name,
         size=layer.size,
-        dimensions=layer.size,
-        initFcn=_init_function(net, number, "initnw"),
-        netInputFcn="netsum",
+        dimensions=list(traits.dimensions) or layer.size,
+        topologyFcn=traits.topology_function,
+        distanceFcn=traits.distance_function,
+        initFcn=traits.init_function,
+        netInputFcn=layer.net_input.name,
         transferFcn=layer.transfer.name,
     )
 
 
-def _weight_properties(net: Network, layer: int, source: int) -> Struct:
-    sizes, place = net._topology.sizes, (layer, source)
+def _weight_properties(state: State, layer: int, source: Source) -> Struct:
+    topology, traits = state.topology, state.traits(layer, source)
+    shape = topology.part(state.weights, layer, source).shape
     own = Struct(
-        _setting(net._learning_rule(place)),
-        learn=place not in vars(net).get("_frozen", ()),
-        initFcn=_init_function(net, place, ""),
-        size=sizes[layer] if source == BIAS else [sizes[layer], sizes[source]],
+        _setting(traits.learning),
+        learn=topology.learns(layer, source),
+        initFcn=traits.init_function,
+        initSettings=traits.init_settings or Struct(),
+        size=shape[0] if source == BIAS else list(shape),
     )
     if source != BIAS:
-        own.delays, own.weightFcn = 0, "dotprod"
+        link = topology.link(layer, source)
+        own.delays, own.weightFcn = list(link.delays), link.function.name
     return own
 
 
-def _port(port: Port, name: str) -> Struct:
-    return Struct(
-        name=name,
-        size=port.size,
-        range=port.ranges,
-        processedSize=len(port.processed_ranges),
-        processedRange=port.processed_ranges,
-        processFcns=[step.processing.name for step in port.steps],
-        processParams=[step.parameters for step in port.steps],
-        processSettings=[step.settings for step in port.steps],
-        hasUnknowns=port.has_unknowns,
-    )
+def _input(port: Port, view: Any) -> Struct:
+    return Struct(_port(port), name=view.name, feedbackOutput=view.feedbackOutput)
+
+
+def _output(port: Port, view: Any) -> Struct:
+    feedback = {
+        name: getattr(view, name) for name in ("feedbackInput", "feedbackDelay", "feedbackMode")
+    }
+    return Struct(_port(port), name=view.name, **feedback)
+
+
+def _port(port: Port) -> dict[str, Any]:
+    return {
+        "size": port.size,
+        "range": port.ranges,
+        "processedSize": len(port.processed_ranges),
+        "processedRange": port.processed_ranges,
+        "processFcns": [step.processing.name for step in port.steps],
+        "processParams": [saved_parameters(step.parameters) for step in port.steps],
+        "processSettings": [step.settings for step in port.steps],
+        "hasUnknowns": port.has_unknowns,
+    }

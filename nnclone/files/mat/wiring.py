@@ -4,87 +4,86 @@ from typing import Any
 
 import numpy as np
 
-from nnclone.engine.topology import BIAS, INPUT, Layer
+from nnclone.arrays import as_array
+from nnclone.engine.topology import BIAS, Layer, Link, Place, Source, SourceKind
+from nnclone.files.mat.elements import Budget
 from nnclone.files.mat.fields import count, entries, field, text
-from nnclone.files.mat.restricted import Place
 from nnclone.functions.processing import PROCESSING
 from nnclone.functions.transfer import TRANSFERS
+from nnclone.functions.weighting import NET_INPUT_FUNCTIONS, WEIGHT_FUNCTIONS
+from nnclone.network.views.links import as_delays
 from nnclone.structs import Struct
 
-WEIGHTS = ("b", "IW", "LW")
-PROPERTIES = ("biases", "inputWeights", "layerWeights")
+# MATLAB's cells for each kind of source.
+WEIGHTS = dict(zip(SourceKind, ("b", "IW", "LW"), strict=True))
+PROPERTIES = dict(zip(SourceKind, ("biases", "inputWeights", "layerWeights"), strict=True))
+CONNECTIONS = dict(zip(SourceKind, ("biasConnect", "inputConnect", "layerConnect"), strict=True))
 
 
 class Wiring:
     def __init__(self, fields: Struct) -> None:
-        self.fields, self.layers = fields, entries(fields.layers)
-        self.inputs = entries(fields.inputs)
+        self.layers, self.inputs = entries(fields.layers), entries(fields.inputs)
         size = len(self.layers)
-        shapes = {"bias": 1, "input": len(self.inputs), "layer": size, "output": 1}
         self.connected = {
-            kind: np.reshape(fields[f"{kind}Connect"], (size, columns)) != 0
-            for kind, columns in shapes.items()
+            kind: np.reshape(fields[CONNECTIONS[kind]], (size, columns)) != 0
+            for kind, columns in zip(SourceKind, (1, len(self.inputs), size), strict=True)
         }
+        has_output = np.reshape(fields.outputConnect, size)
+        self.output_layers: list[int] = (np.flatnonzero(has_output) + 1).tolist()
+        self.outputs = [entries(fields.outputs)[number - 1] for number in self.output_layers]
+        self.properties = self.by_place(fields, PROPERTIES)
 
-    def by_place(self, owner: Any, names: tuple[str, str, str]) -> dict[Place, Any]:
+    def by_place(self, owner: Any, names: dict[SourceKind, str]) -> dict[Place, Any]:
         """Return the connected entries of the cells for biases, inputs and layers."""
         found = {}
-        for name, kind, first in zip(
-            names, ("bias", "input", "layer"), (BIAS, INPUT, 1), strict=True
-        ):
+        for kind, name in names.items():
             cells, connected = entries(field(owner, name)), self.connected[kind]
             if len(cells) != connected.size:
                 raise ValueError(f"{name} has {len(cells)} cells, not {connected.size}")
             for row, column in np.argwhere(connected).tolist():
-                found[row + 1, first + column] = cells[row * connected.shape[1] + column]
+                found[row + 1, Source(kind, column + 1)] = cells[row * connected.shape[1] + column]
         return found
 
-    def missing_features(self) -> list[str]:
+    def missing_functions(self) -> list[str]:
         """Return what the network needs and nnclone lacks."""
-        feeds, outputs = self.connected["layer"], self.connected["output"][:, 0]
-        weights = [
-            weight
-            for name in PROPERTIES[1:]
-            for weight in entries(field(self.fields, name))
-            if isinstance(weight, Struct)
-        ]
-        is_fed = feeds.any(axis=1) | self.connected["input"].any(axis=1)
-        lacks = {
-            "delays": any(np.ravel(field(w, "delays", 0)).tolist() != [0] for w in weights),
-            f"{len(self.inputs)} separate inputs": len(self.inputs) != 1,
-            f"{outputs.sum()} separate outputs": outputs.sum() != 1,
-            "recurrent or backward connections": np.triu(feeds).any(),
-            "layers off the path from input to output": not all(
-                is_fed & (feeds.any(axis=0) | outputs)
-            ),
-        }
-        return [name for name, holds in lacks.items() if holds] + self._missing_functions(weights)
-
-    def _missing_functions(self, weights: list[Struct]) -> list[str]:
         lacks = []
-        for name in (text(weight, "weightFcn", "dotprod") for weight in weights):
-            if name != "dotprod":
-                kind = "radial or competitive layers, with the" if "dist" in name else "the"
-                lacks.append(f"{kind} weight function {name!r}")
+        for own in self.properties.values():
+            if (name := text(own, "weightFcn", "dotprod")) not in WEIGHT_FUNCTIONS:
+                lacks.append(f"the weight function {name!r}")
         for layer in self.layers:
-            if (name := text(layer, "netInputFcn", "netsum")) != "netsum":
+            if (name := text(layer, "netInputFcn", "netsum")) not in NET_INPUT_FUNCTIONS:
                 lacks.append(f"the net input function {name!r}")
             if (name := text(layer, "transferFcn")) not in TRANSFERS:
                 lacks.append(f"the transfer function {name!r} (register_transfer, then load again)")
-        for port in (*self.inputs, *entries(self.fields.outputs)):
+        for port in (*self.inputs, *self.outputs):
             for name in entries(field(port, "processFcns")):
                 if name not in PROCESSING:
                     lacks.append(f"the processing function {name!r}")
         return list(dict.fromkeys(lacks))
 
     def layer_list(self) -> list[Layer]:
-        fed = np.hstack([self.connected["input"], self.connected["layer"]])
-        return [
-            Layer(
-                count(layer, "size"),
-                TRANSFERS[layer.transferFcn],
-                tuple(np.flatnonzero(sources).tolist()),
-                bool(bias[0]),
-            )
-            for layer, sources, bias in zip(self.layers, fed, self.connected["bias"], strict=True)
-        ]
+        return [self._layer(number, saved) for number, saved in enumerate(self.layers, start=1)]
+
+    def _layer(self, number: int, saved: Any) -> Layer:
+        own = {source: value for (to, source), value in self.properties.items() if to == number}
+        bias = own.pop(BIAS, None)
+        return Layer(
+            count(saved, "size"),
+            TRANSFERS[saved.transferFcn],
+            tuple(_link(source, own[source]) for source in sorted(own)),
+            (number, BIAS) in self.properties,
+            NET_INPUT_FUNCTIONS[text(saved, "netInputFcn", "netsum")],
+            _learns(bias),
+        )
+
+
+def _link(source: Source, saved: Any) -> Link:
+    delays = as_delays(as_array(field(saved, "delays", 0), "delays"), "delays")
+    Budget().spend(entries=delays[-1])
+    return Link(
+        source, delays, WEIGHT_FUNCTIONS[text(saved, "weightFcn", "dotprod")], _learns(saved)
+    )
+
+
+def _learns(saved: Any) -> bool:
+    return bool(np.all(field(saved, "learn", 1)))

@@ -1,5 +1,7 @@
 """The registry of trainers."""
 
+from operator import attrgetter
+
 from nnclone.optimize.trainer import Trainer
 from nnclone.optimize.trainers.bayesian import BayesianRegularization
 from nnclone.optimize.trainers.conjugate import FletcherReeves, PolakRibiere, PowellBeale
@@ -9,13 +11,13 @@ from nnclone.optimize.trainers.descent import (
     Descent,
     Momentum,
 )
-from nnclone.optimize.trainers.levenberg import LevenbergMarquardt
+from nnclone.optimize.trainers.levenberg import LevenbergMarquardt, OldScriptParameters
 from nnclone.optimize.trainers.resilient import Resilient
 from nnclone.optimize.trainers.scaled_conjugate import ScaledConjugateGradient
 from nnclone.optimize.trainers.secant import Bfgs, OneStepSecant
-from nnclone.parameters import Registry
+from nnclone.parameters import FunctionRegistry
 
-TRAINERS = Registry[type[Trainer]]("trainer")
+TRAINERS = FunctionRegistry[type[Trainer]]("trainer", attrgetter("Parameters"))
 for _trainer in (
     LevenbergMarquardt,
     BayesianRegularization,
@@ -32,6 +34,7 @@ for _trainer in (
     AdaptiveMomentum,
 ):
     TRAINERS.add(_trainer.name, _trainer)
+OldScriptParameters.join_family()
 BUILT_IN_TRAINERS = tuple(TRAINERS.entries)
 
 

@@ -18,6 +18,7 @@ class BayesianRegularization(LevenbergMarquardt):
 
     name = "trainbr"
     states = ("mu", "gamk", "ssX")
+    regularises = True
 
     class Parameters(DampedParameters):
         mu = DampedParameters.fields()["mu"]._replace(default=0.005)

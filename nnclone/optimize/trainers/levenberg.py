@@ -23,8 +23,8 @@ class DampedParameters(TrainParameters):
     mu_max = field(1e10, BOUND, "stop when mu reaches this")
 
 
-class _OldScriptParameters(TrainParameters):
-    """No trainer has these. Declaring them lets old scripts set them."""
+class OldScriptParameters(TrainParameters):
+    """No trainer has these, but old scripts set them."""
 
     mem_reduc = field(1, POSITIVE, "changes no result")
 

@@ -1,46 +1,32 @@
 """MATLAB's cell arrays of weights, ``net.IW``, ``net.LW`` and ``net.b``, numbered from 1."""
 
 from collections.abc import Iterator
-from operator import index as as_index
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from nnclone.arrays import Array, as_array, shape_text
-from nnclone.engine.topology import BIAS, INPUT
-
-if TYPE_CHECKING:
-    from nnclone.network.network import Network
-
-
-def check_number(number: Any, count: int, name: str) -> int:
-    """Return an index that counts from 1 to `count`, as in MATLAB."""
-    try:
-        whole = as_index(number)
-    except TypeError:
-        raise TypeError(f"net.{name} takes whole numbers from 1, got {number!r}.") from None
-    if not 1 <= whole <= count:
-        why = "keeps MATLAB's numbers, which start at 1" if whole < 1 else f"ends at {count}"
-        raise IndexError(f"net.{name} {why}, got index {whole}.")
-    return whole
+from nnclone.cell import Cell
+from nnclone.engine.topology import BIAS, Place, Source, SourceKind
+from nnclone.network.state import State
+from nnclone.network.views.numbered import check_number
+from nnclone.network.wiring import sources_of
 
 
-class Cells:
+class PlaceCells:
     """One cell per layer and source. A single index runs down the columns, as in MATLAB."""
 
-    __slots__ = ("_name", "_net", "_sources", "_topology")
+    __slots__ = ("_name", "_sources", "_state", "_topology")
 
-    def __init__(self, net: "Network", name: str, first_source: int) -> None:
-        self._net, self._name, self._topology = net, name, net._topology
-        from_layers = first_source not in (BIAS, INPUT)
-        count = len(self._topology.layers) if from_layers else 1
-        self._sources = range(first_source, first_source + count)
+    def __init__(self, state: State, name: str, kind: SourceKind) -> None:
+        self._state, self._name, self._topology = state, name, state.topology
+        self._sources = sources_of(state.topology, kind)
 
     @property
     def shape(self) -> tuple[int, int]:
         return len(self._topology.layers), len(self._sources)
 
-    def _locate(self, key: Any) -> tuple[int, int]:
+    def _locate(self, key: Any) -> Place:
         """Return the layer and the source that an index names."""
         rows, columns = self.shape
         if type(key) is tuple and len(key) == 2:
@@ -49,7 +35,7 @@ class Cells:
         column, row = divmod(check_number(key, rows * columns, self._name) - 1, rows)
         return row + 1, self._sources[column]
 
-    def _is_connected(self, layer: int, source: int) -> bool:
+    def _is_connected(self, layer: int, source: Source) -> bool:
         return source in self._topology.rows[layer - 1]
 
     def __len__(self) -> int:
@@ -62,14 +48,14 @@ class Cells:
         return (self[number] for number in range(1, len(self) + 1))
 
 
-class WeightCells(Cells):
+class WeightCells(PlaceCells):
     """Reads give the weights as they were when the cells were taken; writes go to the network."""
 
     __slots__ = ("_weights",)
 
-    def __init__(self, net: "Network", name: str, first_source: int) -> None:
-        super().__init__(net, name, first_source)
-        self._weights = net._weights
+    def __init__(self, state: State, name: str, kind: SourceKind) -> None:
+        super().__init__(state, name, kind)
+        self._weights = state.weights
 
     def __getitem__(self, key: Any) -> Array:
         layer, source = self._locate(key)
@@ -83,7 +69,7 @@ class WeightCells(Cells):
     def assign_all(self, cells: Any) -> None:
         """Take every cell from other cells, a list in their order, or a list of rows."""
         rows, columns = self.shape
-        values = list(cells)
+        values = cells.by_columns() if isinstance(cells, Cell) else list(cells)
         if len(values) == rows < len(self) and all(len(row) == columns for row in values):
             values = [values[row][column] for column in range(columns) for row in range(rows)]
         if len(values) != len(self):
@@ -91,8 +77,8 @@ class WeightCells(Cells):
         self._assign(dict(enumerate(values, start=1)))
 
     def _assign(self, values: dict[Any, Any]) -> None:
-        net = self._net
-        self._topology, weights = net._topology, net._weights.copy()  # earlier reads stay as is
+        state = self._state
+        self._topology, weights = state.topology, state.weights.copy()  # earlier reads stay as is
         for key, value in values.items():
             layer, source = self._locate(key)
             label = f"net.{self._name}[{key}]".replace("(", "").replace(")", "")
@@ -102,22 +88,21 @@ class WeightCells(Cells):
                 part[...] = self._fitting(array, part.shape, source, label)
             elif array.size:
                 raise ValueError(f"{label} is not connected in this network, so it stays empty.")
-        self._weights = net._weights = weights
-        net._has_weights = True
+        self._weights = weights
+        state.replace_weights(weights)
 
-    def _fitting(self, array: Array, shape: tuple[int, ...], source: int, label: str) -> Array:
+    def _fitting(self, array: Array, shape: tuple[int, ...], source: Source, label: str) -> Array:
         is_vector = 1 in shape and (array.ndim < 2 or (source == BIAS and 1 in array.shape))
         if array.shape != shape and not (is_vector and array.size == shape[0] * shape[1]):
-            if not (self._net._input.size and self._net._output.size):
+            if not self._state.has_sizes:
                 advice = "The network has no sizes yet: call net = configure(net, x, t) first"
             elif array.shape == shape[::-1]:
                 advice = "Transpose it with .T"
             else:
                 advice = f"Shape it with reshape(w, {shape[0]}, {shape[1]})"
-                if source == INPUT and self._net._input.size != shape[1]:
-                    advice += (
-                        f"; processing turns the {self._net._input.size} inputs into {shape[1]}"
-                    )
+                port = self._state.inputs[source.number - 1] if source.is_input else None
+                if port and port.size != (processed := len(port.processed_ranges)):
+                    advice += f"; processing turns the {port.size} inputs into {processed}"
             raise ValueError(
                 f"{label} must be {shape_text(shape)}, got {shape_text(array.shape)}. {advice}."
             )

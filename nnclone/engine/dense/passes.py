@@ -6,16 +6,16 @@ Every source carries a row of ones on top, which folds the bias into the matrix 
 import numpy as np
 
 from nnclone.arrays import Array
-from nnclone.engine.topology import Topology
+from nnclone.engine.dense.layout import Layout
 
 # Numbers that a pass may touch per block and still stay in the cache.
 _CACHE_NUMBERS = 160_000
 FEWEST_SAMPLES = 256  # below this, reading the weights costs more than using them
 
 
-def block_width(topology: Topology) -> int:
+def block_width(layout: Layout) -> int:
     """Return how many samples make a cache-sized block."""
-    return max(_CACHE_NUMBERS // (topology.inputs + 3 * sum(topology.sizes[1:])), FEWEST_SAMPLES)
+    return max(_CACHE_NUMBERS // (layout.inputs + 3 * sum(layout.sizes[1:])), FEWEST_SAMPLES)
 
 
 def even_slices(total: int, count: int) -> list[slice]:
@@ -33,32 +33,32 @@ def padded(rows: int, width: int) -> Array:
 class Forward:
     """Runs `width` samples through the layers, and keeps what the backward pass needs."""
 
-    def __init__(self, topology: Topology, width: int) -> None:
-        self.topology, self.width = topology, width
+    def __init__(self, layout: Layout, width: int) -> None:
+        self.layout, self.width = layout, width
         # The input's place is filled by each run.
-        self.sources = [np.empty(0), *(padded(layer.size, width) for layer in topology.layers)]
+        self.sources = [np.empty(0), *(padded(layer.size, width) for layer in layout.layers)]
         self.outputs = [source[1:] for source in self.sources[1:]]
         self.net_inputs = [
             np.empty_like(a) if layer.transfer.needs_net_input else a
-            for layer, a in zip(topology.layers, self.outputs, strict=True)
+            for layer, a in zip(layout.layers, self.outputs, strict=True)
         ]
         self.inputs = self.sources[:-1]  # per layer, what its matrix multiplies
         self._gathered = {
-            index: np.empty((topology.shapes[index][0], width))
-            for index, layer in enumerate(topology.layers)
-            if len(layer.sources) > 1 or not layer.has_bias
+            index: np.empty((layout.shapes[index][0], width))
+            for index, layer in enumerate(layout.layers)
+            if len(layout.sources[index]) > 1 or not layer.has_bias
         }
 
     def run(self, matrices: list[Array], x: Array) -> Array:
         """Return the last layer's output for the padded input `x`. The next run overwrites it."""
-        self.sources[0] = x
-        for index, layer in enumerate(self.topology.layers):
+        self.sources[0], feeding = x, self.layout.sources
+        for index, layer in enumerate(self.layout.layers):
             if index in self._gathered:
-                first, *others = (self.sources[source] for source in layer.sources)
+                first, *others = (self.sources[source] for source in feeding[index])
                 parts = [first if layer.has_bias else first[1:], *(other[1:] for other in others)]
                 self.inputs[index] = np.concatenate(parts, out=self._gathered[index])
             else:
-                self.inputs[index] = self.sources[layer.sources[0]]
+                self.inputs[index] = self.sources[feeding[index][0]]
             net_input = matrices[index].T.dot(self.inputs[index], self.net_inputs[index])
             layer.transfer.forward(net_input, self.outputs[index])
         return self.outputs[-1]
@@ -72,15 +72,15 @@ class Backward:
     """
 
     def __init__(self, forward: Forward, matrices: list[Array], depth: int) -> None:
-        topology, width = forward.topology, forward.width
-        self.deltas = [np.empty((layer.size, depth, width)) for layer in topology.layers]
+        layout, width = forward.layout, forward.width
+        self.deltas = [np.empty((layer.size, depth, width)) for layer in layout.layers]
         self.flat = [delta.reshape(len(delta), depth * width) for delta in self.deltas]
-        spare = np.empty((max(topology.sizes[1:]), 1, width))
+        spare = np.empty((max(layout.sizes[1:]), 1, width))
         self._steps = []
-        for index, layer in reversed(list(enumerate(topology.layers))):
+        for index, layer in reversed(list(enumerate(layout.layers))):
             feeds = [
                 (matrix[rows[index + 1]], flat)
-                for matrix, rows, flat in zip(matrices, topology.rows, self.flat, strict=True)
+                for matrix, rows, flat in zip(matrices, layout.layer_rows, self.flat, strict=True)
                 if index + 1 in rows
             ]
             n, a = forward.net_inputs[index][:, None], forward.outputs[index][:, None]

@@ -6,22 +6,22 @@ from functools import cached_property
 import numpy as np
 
 from nnclone.arrays import Array
+from nnclone.engine.dense.layout import Layout
+from nnclone.engine.dense.passes import Backward, Forward
 from nnclone.engine.losses import Block, Loss
-from nnclone.engine.passes import Backward, Forward
 from nnclone.engine.threads import Team, into_parts
-from nnclone.engine.topology import Topology
 
 _NEURON_COST = 60  # the element-wise work on one neuron and sample, in multiply-adds
 
 
 class Model:
-    """A topology with the weights now under evaluation, which all sets and threads share."""
+    """A layout with the weights now under evaluation, which all sets and threads share."""
 
-    def __init__(self, topology: Topology, loss: Loss) -> None:
-        self.topology, self.loss = topology, loss
+    def __init__(self, layout: Layout, loss: Loss) -> None:
+        self.layout, self.loss = layout, loss
         self.team = Team()
-        self._buffer = np.empty(topology.weight_count)
-        self.matrices = topology.matrices(self._buffer)
+        self._buffer = np.empty(layout.weight_count)
+        self.matrices = layout.matrices(self._buffer)
         self.weights: Array | None = None
         self._workspaces: dict[tuple[int, int], Workspace] = {}
 
@@ -39,17 +39,17 @@ class Model:
                 workspace.finished = None
 
 
-def forward_cost(topology: Topology, samples: int) -> float:
+def forward_cost(layout: Layout, samples: int) -> float:
     """Estimate a forward pass, in multiply-adds."""
-    return samples * (topology.weight_count + _NEURON_COST * sum(topology.sizes[1:]))
+    return samples * (layout.weight_count + _NEURON_COST * sum(layout.sizes[1:]))
 
 
 class Workspace:
     """The buffers for one part's blocks of one width."""
 
     def __init__(self, model: Model, width: int) -> None:
-        self._topology, self._loss, self._matrices = model.topology, model.loss, model.matrices
-        self.forward = Forward(model.topology, width)
+        self._layout, self._loss, self._matrices = model.layout, model.loss, model.matrices
+        self.forward = Forward(model.layout, width)
         self.finished: Block | None = None  # what `forward` holds, at the model's weights
 
     @cached_property
@@ -63,8 +63,8 @@ class Workspace:
 
     @cached_property
     def _gradient(self) -> tuple[Array, list[Array]]:
-        flat = np.empty(self._topology.weight_count)
-        return flat, self._topology.matrices(flat)
+        flat = np.empty(self._layout.weight_count)
+        return flat, self._layout.matrices(flat)
 
     @cached_property
     def _spare(self) -> Array:
@@ -105,7 +105,7 @@ class Samples:
         self.model, self.blocks, self.count = model, blocks, count
         self.parts = into_parts(blocks)
         self.size = sum(block.x.shape[1] for block in blocks)
-        self._cost = forward_cost(model.topology, self.size)
+        self._cost = forward_cost(model.layout, self.size)
 
     def loss(self, weights: Array) -> float:
         self.model.load(weights)
@@ -128,7 +128,7 @@ class Samples:
         return total, gradient
 
     def _both(self, part: int, blocks: Sequence[Block]) -> tuple[float, Array]:
-        total, gradient = 0.0, np.zeros(self.model.topology.weight_count)
+        total, gradient = 0.0, np.zeros(self.model.layout.weight_count)
         for block in blocks:
             block_total, block_gradient = self.model.workspace(part, block).loss_and_gradient(block)
             total += block_total

@@ -19,10 +19,11 @@ from functools import cached_property
 import numpy as np
 
 from nnclone.arrays import Array
+from nnclone.engine.blas import blas_threads_restored
+from nnclone.engine.dense.passes import even_slices
+from nnclone.engine.dense.samples import Samples, Workspace
 from nnclone.engine.losses import Block, SquaredLoss
-from nnclone.engine.passes import even_slices
-from nnclone.engine.samples import Samples, Workspace
-from nnclone.engine.threads import WORTH_BLAS_THREADS, blas_threads_restored
+from nnclone.engine.threads import WORTH_BLAS_THREADS
 
 # Costs, in multiply-adds of a large matrix product.
 ELEMENT_COST = 6  # one element-wise product, or packing one number for BLAS
@@ -60,13 +61,13 @@ def _add_by_scipy(total: Array, left: Array, right: Array, overwrite: bool) -> N
 
 
 def _is_separable(samples: Samples) -> bool:
-    layers, weights = samples.model.topology.layers, [block.weight for block in samples.blocks]
+    layers, weights = samples.model.layout.layers, [block.weight for block in samples.blocks]
     first = weights[0]
     return (
         len(layers) == 2
         and layers[1].size > 1
         and layers[0].transfer.elementwise
-        and layers[1].transfer.name == "purelin"
+        and layers[1].transfer.is_identity
         and (first is None or first.shape[1] == 1)
         and all(np.array_equal(first, weight) for weight in weights[1:])  # type: ignore[arg-type]
     )
@@ -76,12 +77,12 @@ class Form:
     """A way to build J'J. A subclass gives `factors`, `assemble` and its cost."""
 
     def __init__(self, samples: Samples, loss: SquaredLoss) -> None:
-        self.samples, self.loss, self.topology = samples, loss, samples.model.topology
+        self.samples, self.loss, self.layout = samples, loss, samples.model.layout
         self.separable = _is_separable(samples)
         self.depth = 1 if self.separable else len(loss.scale)
         self.cost, self.chunk = 0.0, 0
         self.scratch = Scratch()
-        self._is_large = self.topology.weight_count >= WORTH_BLAS_THREADS
+        self._is_large = self.layout.weight_count >= WORTH_BLAS_THREADS
         self._parts = [samples.blocks] if self._is_large else samples.parts
         self._sums: list[list[Array]] = [[] for _ in self._parts]
 
@@ -107,7 +108,7 @@ class Form:
     def constants(self) -> list[Array]:
         """Return each layer's c_lk as (neurons, outputs), for a separable problem."""
         last = self._output_constants
-        return [self.samples.model.matrices[1][self.topology.rows[1][1]].dot(last), last]
+        return [self.samples.model.matrices[1][self.layout.layer_rows[1][1]].dot(last), last]
 
     def _deltas(self, workspace: Workspace, block: Block) -> list[Array]:
         if not self.separable:
@@ -142,8 +143,9 @@ class Form:
             else:
                 sums[index] += np.matmul(left, right.T, self.scratch("sum", *sums[index].shape))
 
-    def build(self) -> Array:
-        """Return J'J at the model's weights. The next call overwrites it."""
+    def build(self, weights: Array) -> Array:
+        """Return J'J at these weights. The next call overwrites it."""
+        self.samples.model.load(weights)
         self.samples.model.team.map(self._sum_part, self._parts, self.cost)
         for other in self._sums[1:]:
             for total, part in zip(self._sums[0], other, strict=True):
@@ -156,7 +158,7 @@ class Rows(Form):
 
     def __init__(self, samples: Samples, loss: SquaredLoss) -> None:
         super().__init__(samples, loss)
-        n, shapes = self.topology.weight_count, self.topology.shapes
+        n, shapes = self.layout.weight_count, self.layout.shapes
         per_row = n * (n / 2 + 5 * ELEMENT_COST)
         self.estimate(self.depth * per_row, self.depth * n, n * n, 4 + 3 * len(shapes))
         if self.separable:
@@ -165,9 +167,9 @@ class Rows(Form):
             self._neuron_of_weight = np.array(neurons, dtype=np.intp)
 
     def factors(self, inputs: list[Array], deltas: list[Array]) -> Factors:
-        topology, width = self.topology, inputs[0].shape[1]
-        rows = self.scratch("rows", topology.weight_count, self.depth * width)
-        for a, d, span, shape in zip(inputs, deltas, topology.spans, topology.shapes, strict=True):
+        layout, width = self.layout, inputs[0].shape[1]
+        rows = self.scratch("rows", layout.weight_count, self.depth * width)
+        for a, d, span, shape in zip(inputs, deltas, layout.spans, layout.shapes, strict=True):
             np.multiply(a[:, None, None], d, rows[span].reshape(*shape, self.depth, width))
         yield rows, rows
 

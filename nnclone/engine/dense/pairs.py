@@ -11,9 +11,9 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from nnclone.arrays import Array, Indices
-from nnclone.engine.curvature import ELEMENT_COST, Factors, Form, Rows
+from nnclone.engine.dense.curvature import ELEMENT_COST, Factors, Form, Rows
+from nnclone.engine.dense.samples import Samples
 from nnclone.engine.losses import SquaredLoss
-from nnclone.engine.samples import Samples
 
 _WORTH_PAIRS = 1e6  # multiply-adds; below this, the calls of `Pairs` alone cost more than `Rows`
 
@@ -34,7 +34,7 @@ def _pair_positions(size: int) -> Indices:
 class Pairs(Form):
     def __init__(self, samples: Samples, loss: SquaredLoss) -> None:
         super().__init__(samples, loss)
-        sizes = self.topology.sizes
+        sizes = self.layout.sizes
         self.neurons = [sizes[1], 1] if self.separable else sizes[1:]
         self.layer_pairs = list(combinations_with_replacement(range(len(self.neurons)), 2))
         shapes = [self._product_shape(l, m) for l, m in self.layer_pairs]
@@ -42,13 +42,13 @@ class Pairs(Form):
         elements = sum(2 * a + (2 * self.depth if self.depth > 1 else 1) * d + d for a, d in shapes)
         held = max(map(sum, shapes))
         self.estimate(products + ELEMENT_COST * elements, held, products, 12 * len(shapes))
-        calls = sum(rows for rows, _ in self.topology.shapes) + 8 * len(shapes)
-        self.cost += 30_000 * calls + 3 * ELEMENT_COST * self.topology.weight_count**2  # assembling
+        calls = sum(rows for rows, _ in self.layout.shapes) + 8 * len(shapes)
+        self.cost += 30_000 * calls + 3 * ELEMENT_COST * self.layout.weight_count**2  # assembling
 
     def _product_shape(self, l: int, m: int) -> tuple[int, int]:
-        inputs, neurons = self.topology.shapes[l][0], self.neurons[l]
+        inputs, neurons = self.layout.shapes[l][0], self.neurons[l]
         if l != m:
-            return inputs * self.topology.shapes[m][0], neurons * self.neurons[m]
+            return inputs * self.layout.shapes[m][0], neurons * self.neurons[m]
         return (inputs, inputs) if neurons == 1 else (_pair_count(inputs), _pair_count(neurons))
 
     def _products(self, name: str, u: Array, v: Array) -> Array:
@@ -86,10 +86,10 @@ class Pairs(Form):
 
     @cached_property
     def _matrix(self) -> Array:
-        return np.zeros((self.topology.weight_count,) * 2)
+        return np.zeros((self.layout.weight_count,) * 2)
 
     def assemble(self, sums: list[Array]) -> Array:
-        shapes, spans = self.topology.shapes, self.topology.spans
+        shapes, spans = self.layout.shapes, self.layout.spans
         constants = self.constants() if self.separable else None
         for (l, m), total in zip(self.layer_pairs, sums, strict=True):
             factor = constants[l].dot(constants[m].T) if constants else 1.0
@@ -109,6 +109,6 @@ class Pairs(Form):
 def cheapest_form(samples: Samples, loss: SquaredLoss) -> Form:
     """Return the form whose estimated cost is lower."""
     rows = Rows(samples, loss)
-    if rows.cost < _WORTH_PAIRS or 0 in samples.model.topology.sizes:
+    if rows.cost < _WORTH_PAIRS or 0 in samples.model.layout.sizes:
         return rows
     return min(rows, Pairs(samples, loss), key=lambda form: form.cost)

@@ -1,0 +1,31 @@
+"""Which engine runs a topology: the dense one where it can, and otherwise the general one."""
+
+from nnclone.arrays import Array
+from nnclone.engine.dense import simulation
+from nnclone.engine.dense.layout import dense_layout
+from nnclone.engine.dense.objective import DenseObjective
+from nnclone.engine.objective import Objective
+from nnclone.engine.problem import Feed, Map, Problem, Subsets
+from nnclone.engine.topology import Topology
+
+
+def objective_for(
+    topology: Topology, weights: Array, problem: Problem, subsets: Subsets, second_order: bool
+) -> Objective:
+    """Return the objective over ``weights[topology.learning_positions]``; the others stay fixed.
+
+    `second_order` says that `least_squares` will be called.
+    """
+    if layout := dense_layout(topology):
+        return DenseObjective(layout, problem, subsets, second_order)
+    raise NotImplementedError
+
+
+def simulate(
+    topology: Topology, weights: Array, feed: Feed, restore: Map
+) -> tuple[Array, list[Array] | None]:
+    """Return the outputs, after `restore`, and the final layer states in the form of the feed's."""
+    if layout := dense_layout(topology):
+        feed = layout.stacked(feed)
+        return simulation.simulate(layout, weights, feed.x, feed.process, restore), None
+    raise NotImplementedError

@@ -1,0 +1,1 @@
+"""The tuned engine for plain layers that run once, from the input to the last layer."""

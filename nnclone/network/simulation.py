@@ -1,0 +1,121 @@
+"""A network's answer to inputs and delay states, in the forms in which users hold them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from nnclone.arrays import Array, Data, as_array, as_count, as_matrix, is_empty
+from nnclone.cell import Cell
+from nnclone.engine.choice import simulate
+from nnclone.engine.problem import Feed
+from nnclone.errors import notice
+from nnclone.network.state import State
+from nnclone.options import named_options
+from nnclone.sequences import Series, as_series, cell_series, is_sequence, split_rows
+
+_HARDWARE = ("useParallel", "useGPU", "showResources", "reduction")
+
+
+def run_options(
+    function: str, pairs: Sequence[Any], known: Sequence[str], **keywords: Any
+) -> dict[str, Any]:
+    """Return the options of `sim` or `train`. Those that choose hardware only get a notice."""
+    options = named_options(function, pairs, (*known, *_HARDWARE), **keywords)
+    for name in filter(options.__contains__, _HARDWARE):
+        notice(f"{name!r} changes nothing: nnclone runs on the processor's own cores.")
+    return options
+
+
+def input_series(state: State, x: Data, ai: Data = None) -> Series:
+    """Return a network's inputs as a series."""
+    if state.inputs:
+        return as_series(x, "x", [port.size for port in state.inputs])
+    # Without inputs, x only says how long to run: cell(0, steps), Q, or {Q, steps}.
+    if isinstance(x, Cell) and not x.shape[0]:
+        has_states = is_sequence(ai) and not is_empty(ai)
+        return Series([], x.shape[1], cell_series(ai, "Ai").sequences if has_states else 1)
+    counts = as_array(x, "x").ravel()
+    if len(counts) not in (1, 2):
+        raise ValueError("The network has no inputs. Pass cell(0, n) as x, to run it for n steps.")
+    steps = as_count(counts[1], "The number of steps", least=1) if len(counts) == 2 else 1
+    return Series([], steps, as_count(counts[0], "The number of sequences", least=1))
+
+
+def _delay_states(data: Data, name: str, sizes: list[int], steps: int, sequences: int) -> Series:
+    """Return the states that a user gave, which must have exactly these sizes."""
+    if not steps:
+        raise ValueError(f"{name} must be empty, because the network has no such delays.")
+    given = as_series(data, name, None if is_sequence(data) else sizes)
+    if not is_sequence(data) and given.sequences == steps * sequences:
+        given = given._replace(steps=steps, sequences=sequences)
+    elif isinstance(data, list | tuple) and not isinstance(data, Cell):
+        given = cell_series(data, name, len(sizes))
+    if (given.sizes, given.steps, given.sequences) != (sizes, steps, sequences):
+        raise ValueError(
+            f"{name} must be a {len(sizes)}x{steps} cell whose entries have {sizes} rows and "
+            f"{sequences} column{'s' * (sequences != 1)}, but it is a "
+            f"{len(given.sizes)}x{given.steps} cell with {given.sizes} rows and "
+            f"{given.sequences}. preparets gives the states that fit this network."
+        )
+    return given
+
+
+def feed_for(state: State, x: Series, xi: Data = None, ai: Data = None) -> Feed:
+    """Return what drives the network. Missing states are zeros."""
+    topology, inputs, layer_states = state.topology, x.matrix(), None
+    if not is_empty(xi) and state.inputs:
+        earlier = _delay_states(xi, "Xi", x.sizes, topology.input_delay, x.sequences)
+        inputs = np.hstack([earlier.matrix(), inputs])
+    elif topology.input_delay:
+        inputs = np.hstack([np.zeros((len(inputs), topology.input_delay * x.sequences)), inputs])
+    if not is_empty(ai):
+        sizes = [layer.size for layer in topology.layers]
+        layer_states = _delay_states(ai, "Ai", sizes, topology.layer_delay, x.sequences).signals
+    return Feed(inputs, state.input.apply, x.steps, x.sequences, layer_states)
+
+
+def notice_matrix_as_series(state: State, x: Data, feed: Feed) -> None:
+    """Say so if a network with delays gets what is probably a series, but as a matrix."""
+    has_delays = state.topology.input_delay or state.topology.layer_delay
+    if has_delays and state.inputs and feed.sequences > 1 and not is_sequence(x):
+        notice(
+            f"The network has delays, but x is a matrix. As in MATLAB, its {feed.sequences} "
+            "columns are separate samples of one time step, so nothing is remembered from one to "
+            "the next. If they are time steps, pass con2seq(x)."
+        )
+
+
+def static_outputs(state: State, x: Data) -> Array:
+    """Return the outputs for a matrix, of a network that has inputs and no delays."""
+    array, rows = as_array(x, "x"), state.input.size
+    matrix = as_matrix(array, "x", rows)
+    feed = Feed(matrix, state.input.apply, 1, matrix.shape[1])
+    y = simulate(state.topology, state.weights, feed, state.output.reverse)[0]
+    return _in_rank(state, y, array.ndim)
+
+
+def _in_rank(state: State, y: Array, input_rank: int) -> Array:
+    is_flat_sample = input_rank == 0 or (input_rank == 1 and state.input.size > 1)
+    return y.ravel() if is_flat_sample or (state.flat_targets and len(y) == 1) else y
+
+
+def run(state: State, x: Data, feed: Feed) -> tuple[Any, Any, Any]:
+    """Return the outputs and the final input and layer states, as cells if `x` is one."""
+    topology, sequences = state.topology, feed.sequences
+    y, layer_states = simulate(topology, state.weights, feed, state.output.reverse)
+    last_inputs = feed.x[:, feed.steps * sequences :].copy()
+    if layer_states is None:
+        layer_states = [np.empty((layer.size, 0)) for layer in topology.layers]
+    results = (
+        Series(split_rows(y, [port.size for port in state.outputs]), feed.steps, sequences),
+        Series(
+            split_rows(last_inputs, [port.size for port in state.inputs]),
+            topology.input_delay,
+            sequences,
+        ),
+        Series(layer_states, topology.layer_delay, sequences),
+    )
+    if is_sequence(x) or (not state.inputs and np.size(x) > 1):
+        return results[0].cell(), results[1].cell(), results[2].cell()
+    return _in_rank(state, y, np.ndim(x) if state.inputs else 2), last_inputs, results[2].matrix()

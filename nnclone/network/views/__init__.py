@@ -1,0 +1,1 @@
+"""``net.layers``, ``net.IW`` and their like: views that write through to a network's state."""

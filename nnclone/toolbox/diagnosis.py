@@ -1,0 +1,82 @@
+"""Notices for runs that give MATLAB's numbers, but cannot give what their user hopes for."""
+
+import math
+
+import numpy as np
+
+from nnclone.arrays import Array, row_ranges
+from nnclone.engine.problem import Feed
+from nnclone.errors import notice
+from nnclone.network.state import State
+from nnclone.optimize.loop import Run
+from nnclone.optimize.trainer import Stop
+from nnclone.sequences import Series
+
+_ROUNDING = 1e-9
+
+
+def notice_unknown_inputs(feed: Feed) -> None:
+    """Say how many samples are left out because an input is NaN, even after the processing."""
+    if not math.isnan(feed.x.sum()):
+        return
+    suspects = feed.x[:, np.isnan(feed.x).any(axis=0)]
+    if count := np.count_nonzero(np.isnan(feed.process(suspects)).any(axis=0)):
+        what = "samples have" if feed.steps == 1 else "time steps, over all sequences, have"
+        notice(
+            f"{count} of the {feed.x.shape[1]} {what} NaN in their inputs. As in MATLAB, the "
+            "outputs that depend on them are NaN, and training leaves those out. To use them, fill "
+            "the gaps, or put 'fixunknowns' first in the input's processFcns before you train."
+        )
+
+
+def notice_unreachable_targets(state: State, t: Series) -> None:
+    """Say so if an output layer's function cannot give the values that it is asked for."""
+    for number, port, targets in zip(state.topology.outputs, state.outputs, t.signals, strict=True):
+        transfer = state.topology.layers[number - 1].transfer
+        low, high = transfer.output_range
+        if math.isinf(low) and math.isinf(high):
+            continue
+        least, most = _extremes(port.apply(targets))
+        if not (least < low - _ROUNDING or most > high + _ROUNDING):
+            continue
+        subject, remedy = "the targets run", "Scale the targets into that range with mapminmax"
+        if port.rescales():
+            subject = "the network's own scaling makes the targets run"
+            remedy = (
+                f"Scale the targets into that range yourself and set net.outputs[{number}]"
+                ".processFcns = []"
+            )
+        notice(
+            f"The output layer cannot reach the targets: {transfer.name} gives values from {low:g} "
+            f"to {high:g}, but {subject} from {least:.4g} to {most:.4g}. Training goes on as in "
+            f"MATLAB, and the error stays large. {remedy}, or use purelin in layer {number}."
+        )
+
+
+def _extremes(matrix: Array) -> Array:
+    """Return the lowest and the highest value; NaN where there is none."""
+    return row_ranges(np.append(row_ranges(matrix), np.nan)[None]).ravel()
+
+
+def notice_starting_weights(run: Run, validates: bool) -> None:
+    """Say so if training ends with the weights that it started from."""
+    p = run.trainer.parameters
+    if run.best[0] or not p.epochs or run.stop in (Stop.GOAL, Stop.USER, Stop.TIME, Stop.DIVERGED):
+        return
+    first, last = run.series("perf")[[0, -1]]
+    if last > first:
+        cause = f"the training error rose from {first:.4g} to {last:.4g}"
+        remedy = "Lower trainParam.lr, scale the targets with mapminmax, or use trainlm."
+    elif last < first and validates:
+        cause = "no epoch lowered the validation error"
+        remedy = (
+            "If the network was not trained before, raise trainParam.max_fail, or start again "
+            "with net = init(net)."
+        )
+    else:
+        cause = f"no step lowered the training error ({run.stop})"
+        remedy = (
+            "If the network was not trained before, scale the data with mapminmax, and check "
+            "that its transfer functions have a slope."
+        )
+    notice(f"train returns the starting weights, as MATLAB does, because {cause}. {remedy}")
