@@ -107,7 +107,7 @@ def test_the_rows_for_sim_have_no_holes(folder, rows):
         ("sample,conc\ns1,lost\ns2,spilt\ns3,1.5\ns4,2.5\ns5,3.5\n", [nan, nan, 1.5, 2.5, 3.5]),
         ("s1,lost\ns2,1.5\ns3,2.5\n", [nan, 1.5, 2.5]),
         ("a,b\n1,2.5\n3,4.5\nerr,err\n", [2.5, 4.5, nan]),
-        ("a,b\nerr,err\n1,2.5\n3,4.5\n", [nan, 2.5, 4.5]),
+        ("x1,x2,x3\nx3,1,2\nx4,3,4\n", [2, 4]),
         ("a,b\n1,ND\nND,ND\n1,2.5\n3,4.5\n5,6.5\n", [nan, nan, 2.5, 4.5, 6.5]),
         ("y\n1.5\n2.5\nlost\n", [1.5, 2.5, nan]),
         ("part,a,b\n10mm,1.5,2\n#4 sieve,2.5,3\n#10 sieve,3.5,4\n", [2, 3, 4]),
@@ -131,6 +131,7 @@ def test_rows_at_the_edges_are_read_as_those_in_the_middle(tmp_path, text, expec
     [
         ("strength,age,mass\nlb,weeks,stone\n", ["strength", "age", "mass"], [2]),
         ("strength,age,mass\nfc,t,w\nMPa,s,kg\n", ["strength", "age", "mass"], [2, 3]),
+        ("x,y,z\nlb,lb,lb\n", ["x", "y", "z"], [2]),
         ("Title,,\n\nx,y,z\n", ["x", "y", "z"], [1]),
         ("Made,by,Bob\n\nx,y,z\n", ["x", "y", "z"], [1]),
         ("# x,y,z\n", None, []),
@@ -170,6 +171,13 @@ def test_row_names_of_r_shift_no_name(tmp_path, mark):
     table = readtable(path)
     assert (list(table), table.Properties.RowNames) == (["a", "b", "y"], ["1", "2"])
     same(table.y, [[9], [8]])
+
+
+def test_row_names_that_do_not_count_the_rows_are_pointed_out(tmp_path):
+    path = write(tmp_path / "r.csv", [["a", "b"], [7, 0.5, 1], [3, 1.5, 0]])
+    with pytest.warns(NnWarning, match="column 1 is read as row names"):
+        assert read_samples(path).header() == ["", "a", "b"]
+    assert read_samples(write(path, [["a", "b"], [7.5, 2, 1]])).header() == ["a", "b", ""]
 
 
 @seeded

@@ -41,6 +41,14 @@ def test_writes_take_effect_and_copies_are_independent(plants):
         assert (other.x[0, 0], list(other)) == (1.5, ["x", "shape", "kind"])
 
 
+def test_a_data_frame_counts_as_a_table():
+    pandas = pytest.importorskip("pandas")
+    assert table2array(pandas.DataFrame({"x": [1, 2], "y": [3.5, 4]})).tolist() == [
+        [1, 3.5],
+        [2, 4],
+    ]
+
+
 def test_text_joins_only_with_text(plants):
     assert table2array(plants[:2, "kind"]).rows() == [["a"], ["b"]]
     with pytest.raises(ValueError, match="'kind' holds text"):

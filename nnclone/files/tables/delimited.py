@@ -12,6 +12,7 @@ from nnclone.files.tables.dialect import SPACE
 from nnclone.files.tables.numerals import PADDING, choose_decimal, fill_rows
 
 _ENCODINGS = ["utf_16", "gbk", "cp1252", "latin_1"]  # what Excel writes besides UTF-8
+_BRACKET = r"(?:\w+ *=)?\s*\[[\s\[]*[-+.]?[0-9]"
 _BLOCK_LINES = 1000  # this many stay in the processor's cache
 _HIDDEN = 0x10  # control characters from here on stand in for marks inside quotes
 
@@ -34,12 +35,10 @@ def read_text(
     while lines and not lines[-1].strip(PADDING.replace("\t", "")):
         lines.pop()
     comments = dialect.take_comments(lines) if any(mark in text for mark in "%#/`") else {}
-    _check_no_brackets(name, lines[skip:])
-    judged = (
-        lines
-        if any(re.search("[0-9]", line) for line in lines[skip:])
-        else [*lines, *comments.values()]
-    )
+    first = next(filter(None, lines[skip:]), "")
+    if re.match(_BRACKET, first) and re.search(r"][; ]*$", lines[-1]):  # "[1" is no label
+        raise ValueError(f"{name} holds a matrix in brackets. Remove them, and put a row per line.")
+    judged = lines + [line for line in comments.values() if re.match(r"#[^\s#]", line)]
     separator = delimiter or dialect.choose_delimiter(name, judged, skip, decimal, csv)
     if guessed_encoding and separator >= "@":
         raise ValueError(
@@ -62,7 +61,7 @@ def read_text(
     check_extent(name, len(lines), lengths.max(initial=0), len(content))
     grid = Grid.blank(name, kept + 1, lengths)
     if not decimal and any(b"," in part for part in cells):
-        decimal = choose_decimal(b"".join(cells).decode())
+        decimal = choose_decimal([part.decode() for part in cells])
     for block, part in zip(blocks, cells, strict=True):
         fill_rows(grid.part(block), part, decimal)
     comment_lines = tuple(n + 1 for n in skipped if n >= skip)
@@ -107,27 +106,15 @@ def _split(name: str, lines: list[str], delimiter: str, marks: str) -> tuple[byt
     content, mark = "\n".join([*lines, ""]).encode(), delimiter.encode()
     if len(mark) > 1:
         content, mark = content.replace(mark, b"\x1f"), b"\x1f"
-    ends = content.translate(None, bytes(range(256)).translate(None, mark + b"\n"))
-    counts = np.diff(np.flatnonzero(np.frombuffer(ends, np.uint8) == ord("\n")), prepend=-1)
+    codes = np.frombuffer(content, np.uint8)
+    ends = codes[np.flatnonzero((codes == ord(mark)) | (codes == ord("\n")))]
+    counts = np.diff(np.flatnonzero(ends == ord("\n")), prepend=-1)
     content = content.translate(bytes.maketrans(mark, b"\n"))
     if b'"' in content and (cell := re.search('(?m)^ *(".{0,60})', content.decode())):
         raise ValueError(f"{name} has a quote that is never closed, in {cell[1]!r}.")
     for n, hidden in enumerate(marks.replace("\n", "\r")):
         content = content.replace(bytes([_HIDDEN + n]), hidden.encode())
     return content, counts
-
-
-def _check_no_brackets(name: str, lines: list[str]) -> None:
-    """Refuse ``[[1, 2, 3], ...]``, whose outer columns would pass for labels."""
-    first = next(filter(None, lines), "")
-    if (
-        re.match(r"(?:\w+ *=)?\s*\[[\s\[]*[-+.]?[0-9]", first)
-        and lines[-1].rstrip("; ")[-1:] == "]"
-    ):
-        raise ValueError(
-            f"{name} holds a matrix in brackets, as in a script. Remove them, and give each row "
-            "its own line."
-        )
 
 
 def _join_titles(name: str, lines: list[str], numbers: Indices) -> list[str]:

@@ -1,7 +1,6 @@
 """What separates the cells of a text file, and which of its lines are comments."""
 
 import re
-from statistics import mode
 
 from nnclone.errors import notice
 from nnclone.files.tables.numerals import SHEET_ERROR, is_numeral
@@ -35,7 +34,7 @@ def restore_rows(lines: list[str], comments: dict[int, str], delimiter: str) -> 
     others = [line for line in lines if line] or list(comments.values())
     rows = [split(line, delimiter) for line in others[-_SAMPLE_LINES:]]
     rows = [row for row in rows if any(map(is_numeral, row))] or rows
-    width = mode(map(len, rows))
+    width = sorted(map(len, rows))[len(rows) // 2]
     has_labels = width > 1 and 2 * sum(is_numeral(row[0]) for row in rows if row) < len(rows)
     first = next((n for n, line in enumerate(lines) if numerals(line, delimiter)), 0)
     skipped = []

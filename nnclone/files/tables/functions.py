@@ -33,7 +33,7 @@ def _read_block(
     elif wanted.top > 1 or wanted.bottom:
         block = _cut(grid, wanted)
     elif grid.is_workbook:  # a range of whole columns, such as 'B:D', leaves out the header
-        body = numeric_layout(grid, header_lines, gaps=True).body
+        body = numeric_layout(grid, header_lines, blanks=True).body
         lines = body.trimmed(body.kinds).lines
         block = wanted._replace(top=lines[0], bottom=lines[-1]).of(grid)
     else:

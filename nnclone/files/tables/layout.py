@@ -36,12 +36,18 @@ class Layout(NamedTuple):
 
 
 def find_layout(
-    grid: Grid, header_lines: int | None = None, *, samples: bool = False, gaps: bool = False
+    grid: Grid,
+    header_lines: int | None = None,
+    *,
+    samples: bool = False,
+    gaps: bool = False,
+    blanks: bool = False,
 ) -> Layout:
     """Split `grid` into header and data, and name the rows that are left out.
 
     `header_lines` says where the data starts. With `samples`, closing rows of statistics and the
-    header ``0,1,2`` of pandas are no data. With `gaps`, blank and doubtful rows are data.
+    header ``0,1,2`` of pandas are no data. With `blanks`, blank rows are data, and with `gaps`
+    so are all rows that may be samples.
     """
     rows = _Rows(grid, gaps)
     if header_lines is None:
@@ -50,14 +56,15 @@ def find_layout(
             header, start = start, start + 1
     else:
         start = int(np.searchsorted(grid.lines, header_lines, "right"))
-        header, rows.is_full[:start] = rows.find_header(list(range(start))), False
+        nearest = np.flatnonzero(rows.filled[:start])[-3:].tolist()  # groups, names and units
+        header, rows.is_full[:start] = rows.find_header(nearest), False
     if grid.is_workbook:  # a sheet does not show how many cells a row has
         rows.is_full[start : span(rows.filled).stop] = True
     stop = next((n + 1 for n in reversed(range(start, len(grid.lines))) if rows.is_data(n)), 0)
     if not stop:
         raise ValueError(f"{grid.name} holds no data below its header lines.")
     stop -= count_summary_rows(grid.part(slice(start, stop))) if samples else 0
-    keeps_blank_rows = gaps or (grid.is_workbook and rows.used.sum() == 1)
+    keeps_blank_rows = gaps or blanks or (grid.is_workbook and rows.used.sum() == 1)
     is_data = (rows.filled > 0) | (rows.is_full & keeps_blank_rows)
     is_data[:start] = is_data[stop:] = False
     notice_left_out(grid, rows.is_full & ~is_data & (np.arange(len(is_data)) != header))
@@ -83,8 +90,8 @@ class _Rows:
         self.numeric = is_numeral.any(axis=0) & ~(self.typical.holds_text() & grid.holds_text())
         self.width = min(np.bincount(self.typical.lengths).argmax(), span(self.used).stop)
         self.is_full = grid.lengths >= self.width
-        self.has_number = np.any(is_numeral & self.numeric, axis=1)
-        self.has_text = np.any((grid.kinds == TEXT) & self.numeric, axis=1)
+        self.has_number = is_numeral @ self.numeric
+        self.has_text = (grid.kinds == TEXT) @ self.numeric
         self.is_complete = self.filled >= np.median(self.filled[numbered])
 
     def find_start(self) -> tuple[int | None, int]:
@@ -143,11 +150,13 @@ class _Rows:
     def is_sample(self, row: int) -> bool:
         """Tell whether a row holds readings such as ND, or a label like the samples' labels."""
         words = self.words(row, TEXT)
-        is_one_word = len(words) > 1 == len(set(words)) and not self.is_units(row)
+        is_one_word = self.gaps and len(words) > 1 == len(set(words)) and not self.is_units(row)
         if words and (is_one_word or all(re.fullmatch(_READING, word) for word in words)):
             return True
+        shapes = list(map(_shape, self.grid.words[row]))
         return bool(self.is_full[row]) and any(
-            _shape(self.grid.words[row, column]) in map(_shape, self.typical.words[:, column])
+            shapes.count(shapes[column]) == 1  # unlike the header x1,x2,x3
+            and shapes[column] in map(_shape, self.typical.words[:, column])
             for column in np.flatnonzero(self.grid.kinds[row] == TEXT)
         )
 
@@ -189,6 +198,8 @@ def _has_row_names(body: Grid, names: Grid) -> bool:
             f"{body.name}, line {body.lines[is_long.argmax()]} has more cells than the header's "
             f"{width}. Put quotes around a cell that contains the delimiter, or name the column."
         )
-    first = body.numbers[:, 0]
+    first, is_one_short = body.numbers[:, 0], names.lengths[0] == width == body.kinds.shape[1] - 1
     are_names = body.holds_text()[0] or len(set(first[first == np.floor(first)])) == len(first)
-    return bool(are_names and names.lengths[0] == width == body.kinds.shape[1] - 1)
+    if is_one_short and are_names and not (np.diff(first) == 1).all():
+        notice(f"{body.name}: the header is one cell short, so column 1 is read as row names.")
+    return bool(is_one_short and are_names)

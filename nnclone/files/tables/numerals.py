@@ -21,9 +21,10 @@ _NAMED = {"true": 1.0, "false": 0.0} | {
 }
 # Chinese input methods type full-width forms, and word processors a true minus sign.
 _TO_ASCII = str.maketrans("０１２３４５６７８９．＋－−％", "0123456789.+--%")
-_TO_ONE_LINE = bytes.maketrans(b",\n", b".;")
-_FOREIGN = {
-    point: bytes(chr(code) not in f"0123456789eE+- \n{point}" for code in range(256))
+# These turn cells into one line for np.loadtxt, with a zero byte for each foreign character.
+_PLAIN = {ord(mark): ord(mark) for mark in "0123456789eE+- "} | {ord("\n"): ord(";")}
+_TO_LINE = {
+    point: bytes(ord(".") if code == ord(point) else _PLAIN.get(code, 0) for code in range(256))
     for point in ".,"
 }
 
@@ -45,20 +46,21 @@ def is_numeral(word: str) -> bool:
     return bool(_NUMERAL["."].fullmatch(word) or _NUMERAL[","].fullmatch(word))
 
 
-def choose_decimal(text: str) -> str | None:
-    """Return the decimal separator that most cells prove. `text` has one cell on each line."""
-    for comma, point in zip_longest(_proofs(text, ",", "."), _proofs(text, ".", ",")):
+def choose_decimal(texts: list[str]) -> str | None:
+    """Return the decimal separator that most cells prove. Each text has one cell per line."""
+    for comma, point in zip_longest(_proofs(texts, ",", "."), _proofs(texts, ".", ",")):
         if not (comma and point):
             return "," if comma else "."
     return None
 
 
-def _proofs(text: str, decimal: str, other: str) -> Iterator[str]:
+def _proofs(texts: list[str], decimal: str, other: str) -> Iterator[str]:
     """Yield the cells that are numbers only if `decimal` is the decimal separator."""
-    for mark in re.finditer(f"[{decimal}].*", text):
-        word = text[text.rfind("\n", 0, mark.start()) + 1 : mark.end()].strip(PADDING)
-        if _NUMERAL[decimal].fullmatch(word) and not _NUMERAL[other].fullmatch(word):
-            yield word
+    for text in texts:
+        for mark in re.finditer(re.escape(decimal) + ".*", text) if decimal in text else ():
+            word = text[text.rfind("\n", 0, mark.start()) + 1 : mark.end()].strip(PADDING)
+            if _NUMERAL[decimal].fullmatch(word) and not _NUMERAL[other].fullmatch(word):
+                yield word
 
 
 def _read_word(word: str, decimal: str | None) -> tuple[int, float, str | None]:
@@ -92,14 +94,15 @@ def fill_rows(grid: Grid, content: bytes, decimal: str | None) -> None:
     np.loadtxt reads all plain numbers in one call, and only the other cells take the slow way.
     """
     point, width = decimal or ".", grid.kinds.shape[1]
-    codes = np.frombuffer(content, np.uint8)
-    bounds = np.append(0, np.flatnonzero(codes == ord("\n")) + 1)
+    line = content.translate(_TO_LINE[point])
+    codes = np.frombuffer(line, np.uint8)
+    bounds = np.append(0, np.flatnonzero(codes == ord(";")) + 1)
     starts, stops = bounds[:-1], bounds[1:]
     places = np.flatnonzero(np.arange(width) < grid.lengths[:, None])
 
     # A plain number ends with a digit, and has no foreign character and no dash as in 2024-01-31.
     is_digit = codes - np.uint8(ord("0")) < 10
-    is_foreign = np.frombuffer(bytearray(content).translate(_FOREIGN[point]), bool)
+    is_foreign = codes == 0
     is_foreign[1:] |= is_digit[:-1] & (codes[1:] == ord("-"))
     odd = ~is_digit[stops - 2]
     odd[np.searchsorted(stops, np.flatnonzero(is_foreign), "right")] = True
@@ -109,8 +112,8 @@ def fill_rows(grid: Grid, content: bytes, decimal: str | None) -> None:
 
     def read_plain() -> None:
         runs = zip([0, *stops[odd].tolist()], [*starts[odd].tolist(), None], strict=True)
-        if line := b"".join(content[start:stop] for start, stop in runs).translate(_TO_ONE_LINE):
-            numbers, plain = np.loadtxt([line[:-1].decode()], delimiter=";"), places[~odd]
+        if numerals := b"".join(line[start:stop] for start, stop in runs)[:-1].decode():
+            numbers, plain = np.loadtxt([numerals], delimiter=";"), places[~odd]
             grid.numbers.ravel()[plain], grid.kinds.ravel()[plain] = numbers, NUMBER
 
     try:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from nnclone.arrays import as_array
 from nnclone.cell import Cell
 from nnclone.errors import suggestion
 
@@ -157,6 +158,8 @@ def table2array(table: Table) -> Any:
     >>> table2array(T[:, ['x', 'y']]).tolist()
     [[1.5, 3.0], [2.0, 4.0]]
     """
+    if hasattr(type(table), "to_numpy"):  # `load` gives MATLAB's tables as data frames of pandas
+        return as_array(table, "table").copy()
     if not isinstance(table, Table):
         raise TypeError(f"table2array takes a table, but got a {type(table).__name__}.")
     variables = [table[name] for name in table]

@@ -84,7 +84,7 @@ def _grid(name: str, rows: list[list[Any]], decimal: str | None) -> Grid:
     grid.kinds[is_number] = NUMBER
     words = [value for value in values if type(value) is str]
     is_word = np.reshape([type(value) is str for value in values], is_number.shape)
-    fill_words(grid, is_word, words, decimal or choose_decimal("\n".join(words)))
+    fill_words(grid, is_word, words, decimal or choose_decimal(["\n".join(words)]))
     # Above true numbers, years that are stored as text beside a name belong to the header.
     for row in range(np.argmax(is_number.any(axis=1)) if rows else 0):
         numerals = grid.kinds[row] == NUMBER
