@@ -2,15 +2,25 @@
 
 from typing import Any
 
+import numpy as np
+
 from nnclone.cell import Cell
 from nnclone.files import tables
+from nnclone.files.atomic import atomic_write
+from nnclone.matlab.base.arguments import named_options, results, to_matrix, to_whole
+from nnclone.matlab.base.formatting import formatted, unescaped
 from nnclone.matlab.base.paths import path_to_read, path_to_write
-from nnclone.matlab.base.storage import from_file
-from nnclone.matlab.values import class_of, shape_of, to_array, to_text
+from nnclone.matlab.base.storage import load
+from nnclone.matlab.values import char_rows, class_of, shape_of, to_array, to_text
+from nnclone.structs import Struct
 
-__all__ = ["csvread", "importdata", "readmatrix", "writematrix", "xlsread"]
+__all__ = [
+    "csvread", "csvwrite", "dlmread", "dlmwrite", "importdata", "readmatrix", "readtable",
+    "writecell", "writematrix", "writetable", "xlsread", "xlswrite",
+]  # fmt: skip
 
-_ENDINGS = (".xls", ".xlsx", ".xlsm", ".xlsb", ".txt", ".csv", ".dat")
+_WORKBOOKS = (".xls", ".xlsx", ".xlsm", ".xlsb")
+_ENDINGS = (".txt", ".csv", ".dat", *_WORKBOOKS)
 
 
 def _plain(option: Any) -> Any:
@@ -23,14 +33,19 @@ def _plain(option: Any) -> Any:
     return int(number) if type(number) is float and number.is_integer() else number
 
 
+def _cell(rows: list[list[Any]]) -> Cell:
+    """Return a list of rows as a cell, in which short rows end with empty texts."""
+    width = max(map(len, rows), default=0)
+    return Cell.from_rows([*row, *[""] * (width - len(row))] for row in rows)
+
+
 def xlsread(file: Any, *options: Any, nargout: int = 1) -> Any:
     """Return a spreadsheet's numbers, texts and cells. A sheet and a range may follow."""
-    read = tables.xlsread(
-        path_to_read(file, *_ENDINGS), *map(_plain, options), nargout=max(nargout, 1)
-    )
-    if nargout <= 1:
-        return read
-    return read[0], *(part if isinstance(part, Cell) else Cell.from_rows(part) for part in read[1:])
+    path, given = path_to_read(file, *_WORKBOOKS, ".csv"), [_plain(o) for o in options]
+    if given[2:] == ["basic"]:  # MATLAB's mode without Excel
+        given.pop()
+    read = tables.xlsread(path, *(None if o == "" else o for o in given), nargout=max(nargout, 1))
+    return read if nargout <= 1 else (read[0], *map(_cell, read[1:]))
 
 
 def readmatrix(file: Any, *pairs: Any) -> Any:
@@ -38,18 +53,88 @@ def readmatrix(file: Any, *pairs: Any) -> Any:
     return tables.readmatrix(path_to_read(file, *_ENDINGS), *map(_plain, pairs))
 
 
+def readtable(file: Any, *pairs: Any) -> Any:
+    """Return a text file or a spreadsheet as a table."""
+    return tables.readtable(path_to_read(file, *_ENDINGS), *map(_plain, pairs))
+
+
+def dlmread(file: Any, *options: Any) -> Any:
+    """Return delimited numbers, given a delimiter and the rows and columns to skip.
+
+    As in MATLAB, an empty cell is 0.
+    """
+    path = path_to_read(file)
+    numbers = tables.dlmread(path, *map(_plain, options))
+    if np.isnan(numbers).any() and b"nan" not in path.read_bytes().lower():
+        numbers[np.isnan(numbers)] = 0
+    return numbers
+
+
 def csvread(file: Any, *options: Any) -> Any:
-    """Return comma-separated numbers, after skipping so many rows and columns."""
-    return tables.csvread(path_to_read(file), *map(_plain, options))
+    """Return comma-separated numbers, as `dlmread` does."""
+    return dlmread(file, "", *options)
 
 
 def importdata(file: Any, *options: Any) -> Any:
-    """Return a file's numbers, or a struct of them and its texts."""
-    return from_file(tables.importdata(path_to_read(file), *map(_plain, options)))
+    """Return a file's numbers or a struct of them and its texts, or a .mat file's one variable."""
+    path = path_to_read(file)
+    if path.suffix.lower() == ".mat":
+        variables = load(path)
+        return next(iter(vars(variables).values())) if len(variables) == 1 else variables
+    read = tables.importdata(path, *map(_plain, options))
+    if isinstance(read, Struct):
+        read.textdata = _cell(read.textdata)
+        if "colheaders" in read:
+            read.colheaders = Cell(read.colheaders)
+        if "rowheaders" in read:
+            read.rowheaders = Cell(read.rowheaders).T
+    return read
 
 
-def writematrix(matrix: Any, file: Any, *pairs: Any) -> None:
-    """Write a matrix to a text file or a spreadsheet."""
-    tables.writematrix(
-        to_array(matrix), path_to_write(file, ".txt", adds=True), *map(_plain, pairs)
-    )
+def _cells(value: Any) -> Any:
+    """Return what is to be written as a cell or a matrix. A row of characters is one text."""
+    if class_of(value) == "char":
+        return _cell([[row] for row in char_rows(to_array(value))])
+    if class_of(value) in ("string", "categorical"):
+        return _cell([list(map(str, row)) for row in to_array(value)])
+    return value if isinstance(value, Cell) else to_array(value)
+
+
+def writematrix(values: Any, file: Any, *pairs: Any) -> None:
+    """Write a matrix or a cell to a text file or a workbook."""
+    write = tables.writecell if isinstance(values := _cells(values), Cell) else tables.writematrix
+    write(values, path_to_write(file, ".txt", adds=True), *map(_plain, pairs))
+
+
+writecell = writematrix
+
+
+def writetable(table: Any, file: Any, *pairs: Any) -> None:
+    """Write a table to a text file or a workbook."""
+    tables.writetable(table, path_to_write(file, ".txt", adds=True), *map(_plain, pairs))
+
+
+def xlswrite(file: Any, values: Any, *options: Any, nargout: int = 0) -> Any:
+    """Write a matrix or a cell into a workbook. A sheet and a range may follow."""
+    tables.xlswrite(path_to_write(file, ".xlsx", adds=True), _cells(values), *map(_plain, options))
+    return results(nargout, True) if nargout else None
+
+
+def csvwrite(file: Any, matrix: Any, *offsets: Any) -> None:
+    """Write comma-separated numbers, after so many empty rows and columns."""
+    tables.csvwrite(path_to_write(file), to_array(matrix), *map(_plain, offsets))
+
+
+def dlmwrite(file: Any, matrix: Any, *options: Any) -> None:
+    """Write delimited numbers. The options are '-append', 'delimiter' and 'precision'."""
+    pairs = [option for option in options if str(option) != "-append"]
+    adds = len(pairs) < len(options)
+    pairs = ["delimiter", *pairs] if len(pairs) == 1 else pairs
+    delimiter, precision = named_options("dlmwrite", pairs, delimiter=",", precision=5).values()
+    field = precision if isinstance(precision, str) else f"%.{to_whole(precision, 'precision')}g"
+    rows = ([formatted(field, [x]) for x in row] for row in to_matrix(matrix, "dlmwrite"))
+    text = "".join(unescaped(to_text(delimiter)).join(row) + "\n" for row in rows)
+    path = path_to_write(file, adds=adds)
+    old = path.read_bytes() if adds and path.is_file() else b""
+    with atomic_write(path) as stream:
+        stream.write(old + text.encode())
