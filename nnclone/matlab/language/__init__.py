@@ -6,6 +6,7 @@ from 1.
 
 from nnclone.cell import Cell
 from nnclone.matlab.language.control import (
+    caught,
     columns,
     count_given,
     deal,
@@ -58,7 +59,7 @@ HELPERS = frozenset(
     {"ALL", "DELETED", "Braces", "Cell", "Parens", "String", "Struct", "assign", "at", "columns"}
     | {"content", "contents", "copy", "count_given", "either", "end", "field", "field_values"}
     | {"is_case", "is_true", "one_truth", "outputs", "put", "put_content", "span", "steps"}
-    | {"without"}
+    | {"caught", "without"}
 )
 
 __all__ = [
@@ -72,6 +73,7 @@ __all__ = [
     "and_",
     "assign",
     "at",
+    "caught",
     "colon",
     "columns",
     "content",

@@ -7,7 +7,7 @@ import numpy as np
 
 from nnclone.matlab.language.copying import copy
 from nnclone.matlab.language.operators import as_mask
-from nnclone.matlab.language.reading import at, elements, toolbox
+from nnclone.matlab.language.reading import at, base, elements, toolbox
 from nnclone.matlab.language.subscripts import ALL
 from nnclone.matlab.values import class_of, like, shape_of, size_text, to_array, to_text, to_value
 from nnclone.network.network import Network
@@ -77,6 +77,11 @@ def is_case(value: Any, case: Any) -> bool:
             f"switch needs a scalar or text, not a {size_text(value)} {class_of(value)}."
         )
     return shape_of(case) == (1, 1) and bool(value == case)
+
+
+def caught(error: Exception) -> Any:
+    """Return the value that ``catch err`` gives to `err`."""
+    return base().messages.caught(error)
 
 
 def count_given(*arguments: Any) -> int:

@@ -7,7 +7,7 @@ import numpy as np
 
 from nnclone.cell import Cell
 from nnclone.matlab.language.copying import copy
-from nnclone.matlab.language.reading import is_table
+from nnclone.matlab.language.reading import base, is_table
 from nnclone.matlab.values import (
     REAL_TYPES,
     STRINGS,
@@ -69,7 +69,7 @@ def _join_tables(values: Sequence[Any], axis: int) -> Any:
     tables = [value for value in values if is_table(value) or shape_of(value) != (0, 0)]
     if not all(map(is_table, tables)):
         raise NotImplementedError("A table can be joined only with other tables.")
-    return type(tables[0]).joined(tables, axis)
+    return base().tabular.join_tables(tables, axis)
 
 
 def _as_entries(value: Any) -> AnyArray:
@@ -124,9 +124,7 @@ def _as_string(entry: Any) -> str:
     if isinstance(entry, bool):
         return str(entry).lower()
     if isinstance(entry, int | float):
-        from nnclone import matlab
-
-        return str(vars(matlab)["num2str"](entry))
+        return str(base().num2str(entry))
     if isinstance(to_value(entry), str):
         return str(to_value(entry))
     raise TypeError(f"A {size_text(entry)} {class_of(entry)} cannot become a string.")

@@ -42,7 +42,7 @@ def _aligned(a: AnyArray, b: AnyArray) -> tuple[AnyArray, AnyArray]:
         return a, b
     a = a.reshape(a.shape + (1,) * (b.ndim - a.ndim))
     b = b.reshape(b.shape + (1,) * (a.ndim - b.ndim))
-    if any(m != n and 1 not in (m, n) for m, n in zip(a.shape, b.shape, strict=True)):
+    if any(len({a.shape[axis], b.shape[axis]} - {1}) > 1 for axis in range(a.ndim)):
         raise ValueError(f"The sizes {size_text(a)} and {size_text(b)} do not fit each other.")
     return a, b
 

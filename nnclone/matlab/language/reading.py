@@ -1,10 +1,13 @@
 """Reading with MATLAB's subscripts: ``x(i, j)``, ``c{k}`` and ``s.name``."""
 
+import inspect
+from importlib import import_module
 from typing import Any
 
 import numpy as np
 
 from nnclone.cell import Cell
+from nnclone.files.tables.table import Table
 from nnclone.matlab.language.copying import copy
 from nnclone.matlab.language.subscripts import (
     Positions,
@@ -47,7 +50,7 @@ def at(x: Any, *subscripts: Any) -> Any:
     elif callable(x):
         return copy(x(*subscripts))
     elif is_table(x):
-        return x.part(*table_positions(x, subscripts))
+        return x[table_positions(x, subscripts)]
     return finished(x, pick(elements(x), subscripts), subscripts)
 
 
@@ -132,7 +135,7 @@ def contents(cell: Any, *subscripts: Any) -> list[Any]:
         if type(k) is int and 1 <= k <= len(cell):
             return [cell[k - 1]]
     if is_table(cell):
-        return [cell.contents(*table_positions(cell, subscripts))]
+        return [base().table2array(cell[table_positions(cell, subscripts)])]
     kind = class_of(cell)
     if kind not in ("cell", "string"):
         raise TypeError(f"Braces need a cell, but got a {size_text(cell)} {kind}.")
@@ -173,7 +176,8 @@ def field_values(owner: Any, name: Any) -> list[Any]:
         return [entry[name] for entry in to_array(owner).ravel(order="F")]
     if owner is None or isinstance(owner, np.ndarray | np.generic | str | float | int | list):
         raise TypeError(f"A {size_text(owner)} {class_of(owner)} has no field {name!r}.")
-    return [getattr(owner, name)]
+    value = getattr(owner, name)
+    return [value() if inspect.ismethod(value) else value]  # as in `partition.test`
 
 
 def field(owner: Any, *path: Any) -> Any:
@@ -195,13 +199,16 @@ def field(owner: Any, *path: Any) -> Any:
 
 def toolbox() -> Any:
     """Return the toolbox, which is built on this package and so cannot be imported before it."""
-    from importlib import import_module
-
     return import_module("nnclone.matlab.toolbox")
 
 
+def base() -> Any:
+    """Return the base functions, which are built on this package too."""
+    return import_module("nnclone.matlab.base")
+
+
 def is_table(value: Any) -> bool:
-    return hasattr(type(value), "part")
+    return isinstance(value, Table)
 
 
 def table_positions(table: Any, subscripts: tuple[Any, ...]) -> tuple[Positions, Positions]:
@@ -211,9 +218,9 @@ def table_positions(table: Any, subscripts: tuple[Any, ...]) -> tuple[Positions,
     rows, columns = subscripts
     if class_of(columns) in ("char", "string", "cell") and not is_colon(columns):
         names = [columns] if isinstance(columns, str) else to_array(columns).ravel(order="F")
-        if missing := [name for name in names if name not in table.names]:
+        if missing := [name for name in names if name not in list(table)]:
             raise IndexError(f"The table has no variable {missing[0]!r}.")
-        columns = [table.names.index(name) + 1 for name in names]
+        columns = [list(table).index(name) + 1 for name in names]
     height, width = shape_of(table)
     chosen_rows, chosen_columns = positions(rows, height), positions(columns, width)
     check_inside(chosen_rows, height, table)

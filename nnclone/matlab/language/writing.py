@@ -12,7 +12,7 @@ import numpy as np
 
 from nnclone.matlab.language.copying import copy
 from nnclone.matlab.language.joining import as_strings
-from nnclone.matlab.language.reading import element_place, elements, is_table, table_positions
+from nnclone.matlab.language.reading import base, element_place, elements, is_table, table_positions
 from nnclone.matlab.language.subscripts import (
     Positions,
     check_inside,
@@ -48,8 +48,8 @@ def put(x: Any, *subscripts: Any, to: Any) -> Any:
     if is_matrix and type(to) in REAL_TYPES and (place := element_place(x, subscripts)):
         x[place] = to
         return x
-    if is_table(x):
-        raise NotImplementedError("Write into a table by its variable, as in T.name(rows) = v.")
+    if is_table(x) or is_table(to):
+        return _put_rows(x, subscripts, to)
     if not subscripts:
         raise IndexError("An assignment to x() needs a subscript.")
     array, values = _in_one_class(x, to)
@@ -59,6 +59,16 @@ def put(x: Any, *subscripts: Any, to: Any) -> Any:
     if array.dtype.kind == "O":
         _fill_gaps(array, model, values)
     return array if array.dtype.char in "d?" else like(model, array)
+
+
+def _put_rows(table: Any, subscripts: tuple[Any, ...], rows: Any) -> Any:
+    if len(subscripts) != 2 or not is_colon(subscripts[1]):
+        raise NotImplementedError("Write whole rows of a table, or write T.name(rows) = v.")
+    height = 0 if table is None else shape_of(table)[0]
+    chosen = positions(subscripts[0], height).ravel().tolist()
+    return base().tabular.put_rows(
+        table, chosen, rows if is_table(rows) else base().cell2table(rows)
+    )
 
 
 def _in_one_class(x: Any, to: Any) -> tuple[AnyArray, AnyArray]:
@@ -176,8 +186,8 @@ def without(x: Any, *subscripts: Any) -> Any:
         rows, columns = table_positions(x, subscripts)
         all_rows, all_columns = map(np.arange, shape_of(x))
         if _deleted_axis(subscripts, [rows, columns], shape_of(x)) == 0:
-            return x.part(np.delete(all_rows, rows), all_columns)
-        return x.part(all_rows, np.delete(all_columns, columns))
+            return x[np.delete(all_rows, rows), all_columns]
+        return x[all_rows, np.delete(all_columns, columns)]
     array = elements(x)
     shape = folded(array.shape, len(subscripts))
     chosen = [positions(s, n).ravel() for s, n in zip(subscripts, shape, strict=True)]

@@ -1,0 +1,265 @@
+"""Assignments, and expressions that stand alone."""
+
+from nnclone import matlab
+from nnclone.translator import calls, expressions, indexing, networks, syntax, workspace
+from nnclone.translator import code as c
+from nnclone.translator.code import FOREIGN, Code, call, variable
+from nnclone.translator.facts import (
+    CELL,
+    MASK,
+    MATRIX,
+    MISSING,
+    NETWORK,
+    PLAIN,
+    REAL,
+    SERIES,
+    STRUCT,
+    UNDEFINED,
+    UNKNOWN,
+    Fact,
+)
+from nnclone.translator.linear import ONE
+from nnclone.translator.scope import Scope
+from nnclone.translator.syntax import Expression, Field, Index
+
+Steps = list[Index | Field]
+Path = list[Code | list[Code]]
+_SILENT = {"tic", "toc", "rng", "warning", "fprintf", "mkdir", "quit", "exit", "rethrow", "throw"}
+_DELETED = Code(c.library("DELETED"))
+
+
+def assignment(scope: Scope, statement: syntax.Assignment) -> None:
+    targets, node = statement.targets, statement.value
+    if not targets:
+        _bare(scope, node, statement.shows)
+        return
+    if len(targets) > 1:
+        _several(scope, targets, node)
+    elif _deletes(targets[0], node):
+        store(scope, targets[0], _DELETED)
+    else:
+        store(scope, targets[0], expressions.value(scope, node))
+    for start, _ in map(syntax.split_chain, targets if statement.shows else []):
+        if isinstance(start, syntax.Name):
+            _display(scope, start.name)
+
+
+def _display(scope: Scope, name: str) -> None:
+    scope.emit(call("display", variable(name), repr(name)).text)
+
+
+def _deletes(target: Expression, node: Expression) -> bool:
+    is_empty = node == syntax.Brackets([]) or node == syntax.Text("")
+    return is_empty and isinstance(target, Index) and not target.braces
+
+
+def _bare(scope: Scope, node: Expression, shows: bool) -> None:
+    start, steps = syntax.split_chain(node)
+    name = start.name if isinstance(start, syntax.Name) else ""
+    if scope.is_variable(name) and not steps:
+        if shows:
+            _display(scope, name)
+        return
+    is_call = name and not scope.is_variable(name) and len(steps) <= 1
+    routine = scope.program.routine(scope.file, name) if is_call else None
+    if is_call and not routine and name in workspace.COMMANDS:
+        nodes = [x for step in steps if isinstance(step, Index) for x in step.arguments]
+        workspace.command(scope, name, [expressions.value(scope, x, spreads=True) for x in nodes])
+        return
+    if name:
+        code = scope.program.proven(expressions.chain(scope, node, nargout=0, spreads=True)[0])
+    else:
+        code = expressions.value(scope, node)
+    if code.is_spread:
+        scope.emit(f"for {variable('ans')} in {code.text[1:]}:")
+        scope.emit("    " + (call("display", variable("ans"), "'ans'").text if shows else "pass"))
+        scope.define("ans", UNKNOWN)
+    elif is_call and (not routine.definition.outputs if routine else _is_silent(name)):
+        scope.emit(code.text)
+    elif not is_call or routine or code.fact != UNKNOWN or scope.program.reads_ans:
+        store(scope, syntax.Name("ans"), code)
+        if shows:
+            _display(scope, "ans")
+    else:
+        scope.emit(call("display", code, "'ans'").text if shows else code.text)
+
+
+def _is_silent(name: str) -> bool:
+    """Say whether a function gives nothing when no output is taken."""
+    spelled = calls.library_name(name)
+    packages = (getattr(matlab, package, None) for package in ("graphics", "toolbox"))
+    is_listed = any(spelled in getattr(package, "SILENT", ()) for package in packages)
+    return is_listed or name in _SILENT or bool(spelled and calls.returns_nothing(spelled))
+
+
+def _several(scope: Scope, targets: list[Expression], node: Expression) -> None:
+    outputs = (
+        [scope.refuse("The right side gives only one value.")] if not _is_chain(node) else None
+    )
+    outputs = outputs or expressions.chain(scope, node, nargout=len(targets))
+    last = outputs[-1]
+    outputs += [Code(last.text, shares=last.shares, parts=last.parts | FOREIGN)] * len(targets)
+    names = [x.name if isinstance(x, syntax.Name) else None for x in targets]
+    if not all(isinstance(x, syntax.Name | syntax.Ignored) for x in targets):
+        names = [None] * len(targets)  # so that a subscript on the left still sees the old values
+    holders = [
+        variable(name) if name else "_" if isinstance(target, syntax.Ignored) else f"_out{k}"
+        for k, (name, target) in enumerate(zip(names, targets, strict=True), start=1)
+    ]
+    scope.emit(f"{', '.join(holders)} = {last.text}")
+    for target, name, holder, output in zip(targets, names, holders, outputs, strict=False):
+        fact = scope.program.proven(output).fact
+        held = Code(holder, fact, shares=output.shares, parts=output.parts)
+        if name and scope.kept(held, name) is held:
+            _define(scope, name, held)
+        elif holder != "_":
+            store(scope, target, held)
+
+
+def _is_chain(node: Expression) -> bool:
+    return isinstance(node, syntax.Name | Index | Field)
+
+
+def _define(scope: Scope, name: str, value: Code) -> None:
+    scope.define(name, value.fact)
+    if value.shares - {name} or value.parts - {name}:
+        scope.borrowed.add(name)
+
+
+def store(scope: Scope, target: Expression, value: Code) -> None:
+    """Write ``target = value``."""
+    start, steps = syntax.split_chain(target)
+    if not isinstance(start, syntax.Name):
+        scope.emit(value.text)
+        return
+    name = start.name
+    if not steps:
+        value = scope.kept(value, name)
+        scope.emit(f"{variable(name)} = {value.text}")
+        _define(scope, name, value)
+        return
+    base = scope.read(name) if scope.is_variable(name) else Code("None", MISSING)
+    is_sure = not scope.variables.get(name, MISSING).may_be(UNDEFINED)
+    if scope.is_variable(name) and not is_sure:
+        scope.unborn.add(name)
+        base = Code(base.text)  # it may be None, so only the functions may look at it
+    path = expressions.target_path(scope, scope.program.proven(base), steps)
+    old = scope.variables.get(name, MISSING) if scope.program.proofs else UNKNOWN
+    if not (value is not _DELETED and _store_plainly(scope, name, old, steps, path, value)):
+        scope.emit(f"{variable(name)} = {_changed(base, steps, path, value).text}")
+    scope.define(name, _after(old, steps, path, value) if scope.program.proofs else UNKNOWN)
+
+
+def _store_plainly(
+    scope: Scope, name: str, old: Fact, steps: Steps, path: Path, value: Code
+) -> bool:
+    """Write the assignment with Python's own brackets and dots, if that is proven right."""
+    first, text = steps[0], None
+    if old.only(NETWORK):
+        properties = _property_path(steps, path)
+        text = properties and networks.plain_path(properties, is_write=True)
+    elif isinstance(first, Field):
+        field = _field_name(first)
+        if old == MISSING and len(steps) == 1 and field and c.attribute(field) == "." + field:
+            entry = f"{field}={_kept_inside(scope, name, value).text}"
+            scope.emit(f"{variable(name)} = {call('Struct', entry).text}")
+            return True
+        text = _field_target(old, steps, path, value)
+        if text and isinstance(steps[-1], Field):
+            value = _kept_inside(scope, name, value)
+    elif len(steps) == 1 and isinstance(subscripts := path[0], list):
+        if not first.braces:
+            text = indexing.plain_target(old, subscripts, value.fact)
+        elif key := indexing.cell_key(old, subscripts, is_write=True):
+            text, value = f"[{key}]", _kept_inside(scope, name, value)
+    if text:
+        scope.emit(f"{variable(name)}{text} = {value.text}")
+    return bool(text)
+
+
+def _kept_inside(scope: Scope, name: str, value: Code) -> Code:
+    value = scope.kept(value, name, inside=True)
+    if value.shares or value.parts:
+        scope.borrowed.add(name)
+    return value
+
+
+def _field_name(step: Index | Field) -> str | None:
+    return (
+        step.name.value if isinstance(step, Field) and isinstance(step.name, syntax.Text) else None
+    )
+
+
+def _field_target(owner: Fact, steps: Steps, path: Path, value: Code) -> str | None:
+    """Return ``.a.b`` or ``.a[0, 1]``, if each struct on the way is proven to be there."""
+    step, subscripts = steps[0], path[0]
+    if isinstance(step, Index):
+        is_last = len(steps) == 1 and not step.braces and isinstance(subscripts, list)
+        return indexing.plain_target(owner, subscripts, value.fact) if is_last else None  # type: ignore[arg-type]
+    name = _field_name(step)
+    if not (name and owner.only(STRUCT)):
+        return None
+    rest = _field_target(owner.field(name), steps[1:], path[1:], value) if steps[1:] else ""
+    return None if rest is None else c.attribute(name) + rest
+
+
+def _property_path(steps: Steps, path: Path) -> networks.Path | None:
+    properties: networks.Path = []
+    for step, part in zip(steps, path, strict=True):
+        if name := _field_name(step):
+            properties.append(name)
+        elif isinstance(step, Index) and step.braces and isinstance(part, list):
+            properties.append(part)
+        else:
+            return None
+    return properties
+
+
+def _changed(base: Code, steps: Steps, path: Path, value: Code) -> Code:
+    """Return the call that makes the change and gives the variable's new value."""
+    first, to = steps[0], f"to={value.text}"
+    if len(steps) == 1 and isinstance(first, Index) and isinstance(path[0], list):
+        if value is _DELETED:
+            return call("without", base, *path[0])
+        return call("put_content" if first.braces else "put", base, *path[0], to)
+    parts = [
+        part if isinstance(part, Code) else call("Braces" if _has_braces(step) else "Parens", *part)
+        for step, part in zip(steps, path, strict=True)
+    ]
+    return call("assign", base, *parts, to)
+
+
+def _has_braces(step: Index | Field) -> bool:
+    return isinstance(step, Index) and step.braces
+
+
+def _after(old: Fact, steps: Steps, path: Path, value: Code) -> Fact:
+    """Return the fact of a value after a write into it."""
+    if not steps:
+        return value.fact
+    step, part = steps[0], path[0]
+    if isinstance(part, Code):
+        if old.only(NETWORK):
+            return old
+        if not old.only(STRUCT | UNDEFINED):
+            return UNKNOWN
+        if not (name := _field_name(step)):
+            return Fact(STRUCT)
+        fields = {} if old.may_be(UNDEFINED) else dict(old.fields)
+        inner = MISSING if old == MISSING else fields.get(name, UNKNOWN)
+        fields[name] = _after(inner, steps[1:], path[1:], value)
+        return Fact(STRUCT, fields=tuple(fields.items()))
+    if _has_braces(step):
+        is_series = old.only(SERIES | UNDEFINED) and len(steps) == 1 and value.fact.only(REAL)
+        cell = Fact(SERIES if is_series else CELL)
+        stays = indexing.cell_key(old, part, is_write=True)
+        return cell.but(rows=old.rows, columns=old.columns) if stays else cell
+    if len(steps) > 1:
+        return UNKNOWN
+    if value is not _DELETED:
+        return indexing.after_write(old, part, value.fact)
+    if old.only(PLAIN) and len(part) <= 2:
+        kinds = (MATRIX if old.may_be(REAL) else 0) | (MASK if not old.only(REAL) else 0)
+        is_row = old.rows == ONE and len(part) == 1 and part[0].fact.only(PLAIN)
+        return Fact(kinds, ONE if is_row else None, None, old.low, old.high, old.whole)
+    return Fact(old.kinds) if old.only(CELL | SERIES) else UNKNOWN

@@ -1,0 +1,254 @@
+"""From an expression's tree to its Python text."""
+
+from dataclasses import replace
+
+from nnclone.translator import calls, indexing, literals, networks, operators, syntax
+from nnclone.translator import code as c
+from nnclone.translator.code import COLON, FOREIGN, Code, call, variable
+from nnclone.translator.facts import (
+    HANDLE,
+    IMMUTABLE,
+    NETWORK,
+    OTHER,
+    REAL,
+    SERIES,
+    STRUCT,
+    TRUTH,
+    UNKNOWN,
+    Fact,
+)
+from nnclone.translator.scope import Scope
+from nnclone.translator.syntax import Expression, Field, Index
+
+_METHODS = ("test", "training")  # of a cvpartition, which MATLAB calls without parentheses
+
+
+def value(scope: Scope, node: Expression, spreads: bool = False) -> Code:
+    """Translate an expression. With `spreads`, it may stand for several values, as ``c{:}``."""
+    return scope.program.proven(_value(scope, node, spreads))
+
+
+def _value(scope: Scope, node: Expression, spreads: bool) -> Code:
+    match node:
+        case syntax.Number():
+            return literals.number(node.text)
+        case syntax.Name() | Index() | Field():
+            return chain(scope, node, spreads=spreads)[0]
+        case syntax.Binary():
+            left, right = value(scope, node.left), value(scope, node.right)
+            code = operators.binary(node.operator, left, right)
+            is_offset = left.uses_end and node.operator == "-" and right.text.isdigit()
+            return replace(code, uses_end=True) if is_offset else code
+        case syntax.Text():
+            text = c.quoted(node.value)
+            return (
+                call("String", text, fact=Fact(OTHER, text=node.value)) if node.is_string else text
+            )
+        case syntax.Group():
+            return replace(value(scope, node.inner), is_grouped=True)
+        case syntax.Unary():
+            return operators.unary(node.operator, value(scope, node.operand))
+        case syntax.Range():
+            return operators.range_of([value(scope, limit) for limit in node.limits])
+        case syntax.Brackets():
+            entries = [[value(scope, x, spreads=True) for x in row.entries] for row in node.rows]
+            if not node.braces:
+                return literals.matrix(entries, node.rows)
+            return literals.cell(
+                [[scope.kept(x, inside=True) for x in row] for row in entries], node.rows
+            )
+        case syntax.Handle():
+            return calls.handle(scope, node.name)
+        case syntax.Lambda():
+            return _lambda(scope, node)
+        case syntax.End() if scope.ends and scope.ends[-1]:
+            return scope.ends[-1]
+        case syntax.Colon():
+            return c.quoted(":")
+    word = "end" if isinstance(node, syntax.End) else "~"
+    return scope.refuse(f"{word!r} has no meaning here.")
+
+
+def condition(scope: Scope, node: Expression) -> Code:
+    """Translate the test of ``if`` or ``while``, where ``&`` and ``|`` stop early."""
+    if isinstance(node, syntax.Group):
+        return replace(condition(scope, node.inner), is_grouped=True)
+    if isinstance(node, syntax.Binary) and node.operator == "&":
+        return operators.both("&", condition(scope, node.left), condition(scope, node.right))
+    if isinstance(node, syntax.Binary) and node.operator == "|":
+        left, right = value(scope, node.left), value(scope, node.right)
+        if left.fact.is_scalar:
+            return operators.both("|", operators.truth(left), operators.truth(right))
+        return call("either", left, f"lambda: {right.text}", fact=TRUTH)
+    return operators.truth(value(scope, node))
+
+
+def _lambda(scope: Scope, node: syntax.Lambda) -> Code:
+    """Translate ``@(x) ...``, which keeps the values that its variables have now."""
+    names = {x.name for x in syntax.walk(node.body) if isinstance(x, syntax.Name)}
+    captured = sorted(filter(scope.is_variable, names.difference(node.parameters)))
+    keywords = [f"{variable(name)}={scope.kept(scope.read(name)).text}" for name in captured]
+    outer = scope.variables
+    scope.variables = outer | dict.fromkeys(node.parameters, UNKNOWN)
+    scope.ends.append(None)
+    body = value(scope, node.body)
+    if scope.program.handles_give_several and calls.has_several_outputs(scope, node.body):
+        body = chain(scope, node.body, nargout=None)[0]
+        keywords.append("nargout=1")
+    scope.ends.pop()
+    scope.variables = outer
+    parameters = ["*" * (name == "varargin") + variable(name) for name in node.parameters]
+    star = ["*"] if keywords and "varargin" not in node.parameters else []
+    head = " ".join(filter(None, ["lambda", c.listed(*parameters, *star, *keywords)]))
+    return Code(f"{head}: {body.text}", Fact(HANDLE), c.LAMBDA)
+
+
+def subscripts(scope: Scope, base: Code, nodes: list[Expression]) -> list[Code]:
+    codes = []
+    for position, node in enumerate(nodes, start=1):
+        if isinstance(node, syntax.Colon):
+            codes.append(COLON)
+            continue
+        has_end = any(isinstance(x, syntax.End) for x in syntax.walk(node))
+        last = indexing.last_index(base, position, len(nodes)) if has_end else None
+        if last and base.text == "None":
+            last = c.whole_number(0)
+        scope.ends.append(last and scope.program.proven(last))
+        codes.append(value(scope, node, spreads=True))
+        scope.ends.pop()
+    return codes
+
+
+def chain(
+    scope: Scope, node: Expression, nargout: int | None = 1, spreads: bool = False
+) -> list[Code]:
+    """Translate a name with its indexes and fields, and return a Code for each known output.
+
+    All outputs have the same text, which gives a tuple if `nargout` is above 1. None passes on
+    the ``nargout`` of the enclosing function.
+    """
+    start, steps = syntax.split_chain(node)
+    assert isinstance(start, syntax.Name)
+    name = start.name
+    if scope.is_variable(name) or (name in scope.depths and not calls.is_function(scope, name)):
+        code = scope.program.proven(scope.read(name))
+    else:
+        first = steps.pop(0) if steps and _is_parens(steps[0]) else None
+        nodes = first.arguments if isinstance(first, Index) else []
+        arguments = [value(scope, argument, spreads=True) for argument in nodes]
+        arguments += calls.argument_names(scope, name, nodes)
+        outputs = calls.function(scope, name, arguments, 1 if steps else nargout)
+        if not steps:
+            return outputs
+        code = scope.program.proven(outputs[0])
+    several = nargout is None or nargout > 1
+    if steps and _is_parens(last := steps[-1]) and isinstance(last, Index):
+        code = _steps(scope, code, steps[:-1], spreads=False, is_called=True)
+        if several or code.fact.only(HANDLE) or code.fact.only(NETWORK):
+            arguments = [value(scope, argument, spreads=True) for argument in last.arguments]
+            return calls.of_value(scope, code, arguments, nargout)
+        steps = [last]
+    code = _steps(scope, code, steps, spreads or several)
+    if several and code.is_spread:
+        return [Code(f"{code.text[1:]}[:{nargout}]", shares=FOREIGN, parts=code.parts)]
+    return [scope.refuse("The right side gives only one value.") if several else code]
+
+
+def _is_parens(step: Index | Field) -> bool:
+    return isinstance(step, Index) and not step.braces
+
+
+def _steps(
+    scope: Scope, code: Code, steps: list[Index | Field], spreads: bool, is_called: bool = False
+) -> Code:
+    while steps:
+        step, *steps = steps
+        may_spread = spreads and not steps
+        if isinstance(step, Index):
+            indexes = subscripts(scope, code, step.arguments)
+            code = (
+                _content(code, indexes, may_spread) if step.braces else indexing.read(code, indexes)
+            )
+        elif _may_be_property(code, step) and (code.fact.only(NETWORK) or not may_spread):
+            code, steps = _property(scope, code, [step, *steps], spreads)
+        else:
+            has_parens = _is_parens(steps[0]) if steps else is_called
+            code = _field(code, value(scope, step.name), step, may_spread, has_parens)
+        code = scope.program.proven(code)
+    return code
+
+
+def _part_of(base: Code, code: Code) -> Code:
+    """Mark a value as an entry or a field of `base`."""
+    if code.fact.only(IMMUTABLE):
+        return code
+    return replace(code, shares=FOREIGN, parts=base.parts or FOREIGN)
+
+
+def _content(base: Code, indexes: list[Code], may_spread: bool) -> Code:
+    fact = Fact(REAL) if base.fact.only(SERIES | REAL) else UNKNOWN
+    if key := indexing.cell_key(base.fact, indexes, is_write=False):
+        return _part_of(base, base.then(f"[{key}]", fact))
+    if may_spread and not all(x.fact.is_scalar and x.fact.only(REAL) for x in indexes):
+        return _part_of(base, Code("*" + call("contents", base, *indexes).text))
+    return _part_of(base, call("content", base, *indexes, fact=fact))
+
+
+def _field(base: Code, name: Code, step: Field, may_spread: bool, has_parens: bool) -> Code:
+    if may_spread and not base.fact.only(STRUCT):
+        return _part_of(base, Code("*" + call("field_values", base, name).text))
+    if isinstance(step.name, syntax.Text):
+        text = step.name.value
+        if base.fact.only(STRUCT) or has_parens or text not in _METHODS:
+            return _part_of(base, base.then(c.attribute(text), base.fact.field(text)))
+    return _part_of(base, call("field", base, name))
+
+
+def _may_be_property(base: Code, step: Field) -> bool:
+    if base.fact.only(NETWORK):
+        return True
+    name = step.name
+    is_named = isinstance(name, syntax.Text) and networks.is_property(name.value)
+    return base.fact.may_be(NETWORK) and is_named
+
+
+def path_text(path: networks.Path) -> list[str]:
+    return [repr(step) if isinstance(step, str) else call("Braces", *step).text for step in path]
+
+
+def _property(
+    scope: Scope, base: Code, steps: list[Index | Field], spreads: bool
+) -> tuple[Code, list[Index | Field]]:
+    """Read as much of ``net.layers{1}.size`` as belongs to the network, and return the rest."""
+    path: networks.Path = []
+    for step in steps:
+        if isinstance(step, Field) and isinstance(step.name, syntax.Text):
+            path.append(step.name.value)
+        elif isinstance(step, Field) and not path:
+            return _part_of(base, call("field", base, value(scope, step.name))), steps[1:]
+        elif isinstance(step, Index) and step.braces:
+            indexes = subscripts(scope, call("field", base, *path_text(path)), step.arguments)
+            if spreads and step is steps[-1] and not all(x.fact.is_scalar for x in indexes):
+                break
+            path.append(indexes)
+        else:
+            break
+    rest = steps[len(path) :]
+    if not base.fact.only(NETWORK):
+        return _part_of(base, call("field", base, *path_text(path))), rest
+    if text := networks.plain_path(path, is_write=False):
+        return replace(base.then(text, networks.property_fact(path, True)), shares=FOREIGN), rest
+    return call("field", base, *path_text(path), fact=networks.property_fact(path, False)), rest
+
+
+def target_path(scope: Scope, base: Code, steps: list[Index | Field]) -> list[Code | list[Code]]:
+    """Translate the steps of a left side: a Code for each field, and a list for each index."""
+    path: list[Code | list[Code]] = []
+    for done, step in enumerate(steps):
+        if isinstance(step, Field):
+            path.append(value(scope, step.name))
+            continue
+        has_end = any(isinstance(x, syntax.End) for x in syntax.walk(*step.arguments))
+        owner = _steps(scope, base, steps[:done], spreads=False) if has_end else base
+        path.append(subscripts(scope, owner, step.arguments))
+    return path

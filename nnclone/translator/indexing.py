@@ -1,0 +1,298 @@
+"""MATLAB's subscripts as NumPy's brackets where facts allow it, and as `at` and `put` elsewhere.
+
+NumPy differs in three ways that raise no error. An index below 0 counts from the end, so a
+subscript must be proven to be at least 1. A slice stops at the edge, so its end must be proven to
+lie inside; otherwise it becomes a ``range``, which NumPy checks. And nothing grows, so a write must
+be proven to lie inside.
+"""
+
+import math
+from dataclasses import replace
+from typing import NamedTuple
+
+from nnclone.translator.code import COLON, FOREIGN, Code, as_int, call, shifted
+from nnclone.translator.facts import (
+    BOOL,
+    CELL,
+    COMPLEX,
+    LOGICAL,
+    MASK,
+    MATRIX,
+    NUMBER,
+    NUMERIC,
+    PLAIN,
+    REAL,
+    SCALAR,
+    SERIES,
+    UNDEFINED,
+    UNKNOWN,
+    Fact,
+    element_count,
+    length,
+    settled,
+)
+from nnclone.translator.linear import ONE, ZERO, Linear, at_most, difference, same
+
+
+class Pick(NamedTuple):
+    """One subscript as NumPy has it."""
+
+    form: str  # 'one', 'slice' or 'list'
+    text: str
+    size: Linear | None
+    is_inside: bool
+
+
+_ONLY = Pick("one", "0", ONE, True)
+
+
+def _from_end(code: Code, extent: Linear | None) -> int | None:
+    """Return 0 for ``end`` and -1 for ``end - 1``. A number that the script spells out stays."""
+    offset = difference(code.fact.value, extent)
+    return offset if offset is not None and offset <= 0 and code.uses_end else None
+
+
+def _pick(subscript: Code, extent: Linear | None) -> Pick | None:
+    if subscript is COLON:
+        return Pick("slice", ":", extent, True)
+    if subscript.limits:
+        return _pick_range(subscript, extent)
+    fact = subscript.fact
+    if index := as_int(subscript):
+        is_inside = fact.low >= 1 and at_most(fact.value, extent)
+        if (offset := _from_end(subscript, extent)) is not None:
+            return Pick("one", str(offset - 1), ONE, is_inside)
+        return Pick("one", shifted(index, -1), ONE, is_inside) if fact.low >= 1 else None
+    if ONE not in (fact.rows, fact.columns):
+        return None
+    count = fact.columns if fact.rows == ONE else fact.rows
+    flat = "[0]" if fact.rows == ONE else "[:, 0]"
+    if fact.only(MASK) and same(count, extent):
+        return Pick("list", subscript.then(flat, fact).text, None, True)
+    if fact.only(MATRIX) and fact.whole and fact.low >= 1:
+        is_inside = math.isfinite(fact.high) and at_most(Linear(int(fact.high)), extent)
+        return Pick("list", subscript.then(f"{flat}.astype(int) - 1", fact).text, count, is_inside)
+    return None
+
+
+def _pick_range(subscript: Code, extent: Linear | None) -> Pick | None:
+    first, last = as_int(subscript.limits[0]), as_int(subscript.limits[-1])
+    step = subscript.limits[1].fact.constant if len(subscript.limits) == 3 else 1
+    if not (first and last and step and step % 1 == 0):
+        return None
+    count = subscript.fact.columns
+    if step == -1 and last.fact.constant == 1 and _from_end(first, extent) == 0:
+        return Pick("slice", "::-1", extent, True)
+    if step < 0 or first.fact.low < 1:
+        return None
+    start = shifted(first, -1)
+    if (offset := _from_end(first, extent)) is not None:
+        start = str(offset - 1)
+    stride = "" if step == 1 else str(int(step))
+    offset = _from_end(last, extent)
+    if offset is not None or (last.fact.low >= 0 and at_most(last.fact.value, extent)):
+        stop = last.text if offset is None else str(offset or "")
+        text = f"{'' if start == '0' else start}:{stop}{':' * bool(stride)}{stride}"
+        return Pick("slice", text, count, True)
+    limits = [shifted(first, -1), last.text, stride] if stride else [shifted(first, -1), last.text]
+    return Pick(
+        "list", f"range({', '.join(limits).removeprefix('0, ' * (not stride))})", count, False
+    )
+
+
+def _picks(base: Fact, subscripts: list[Code]) -> tuple[Pick, Pick] | None:
+    """Return NumPy's row and column. One subscript needs a proven row or column."""
+    rows = columns = None
+    if len(subscripts) == 2:
+        rows, columns = _pick(subscripts[0], base.rows), _pick(subscripts[1], base.columns)
+    elif len(subscripts) == 1 and subscripts[0] is not COLON:
+        index = subscripts[0].fact
+        # If the array is 1x1, the result has the shape of the index instead.
+        if base.rows == ONE and (index.rows == ONE or base.is_never_scalar):
+            rows, columns = _ONLY, _pick(subscripts[0], base.columns)
+        elif base.columns == ONE and (index.columns == ONE or base.is_never_scalar):
+            rows, columns = _pick(subscripts[0], base.rows), _ONLY
+        if index.only(MASK) and not base.is_never_scalar:
+            return None
+    return (rows, columns) if rows and columns else None
+
+
+def _key(base: Fact, rows: Pick, columns: Pick) -> str | None:
+    """Return the text between the brackets, for a result that stays 2-D."""
+    forms = rows.form, columns.form
+    if forms == ("list", "list"):
+        return None
+    if "one" not in forms or forms == ("one", "one"):
+        return f"{rows.text}, {columns.text}"
+    if rows.form == "one":
+        if rows.text == "0" and base.rows == ONE:
+            return f":, {columns.text}"
+        one_row = f"[{rows.text}]" if columns.form == "slice" else f"None, {rows.text}"
+        return f"{one_row}, {columns.text}"
+    if columns.text == "0" and base.columns == ONE:
+        return f"{rows.text}, :"
+    one_column = f"[{columns.text}]" if rows.form == "slice" else f"{columns.text}, None"
+    return f"{rows.text}, {one_column}"
+
+
+def _has_list(key: str) -> bool:
+    return key.startswith("[") or (", [" in key and key.endswith("]"))
+
+
+def _elements(base: Fact, as_array: bool | None) -> Fact:
+    """Return the fact of some elements of `base`: as an array, as a scalar, or as either."""
+    double = {True: MATRIX, False: NUMBER, None: NUMBER | MATRIX}[as_array]
+    logical = {True: MASK, False: BOOL, None: LOGICAL}[as_array]
+    kinds = (double if base.may_be(REAL) else 0) | (logical if base.may_be(LOGICAL) else 0)
+    return Fact(kinds | base.kinds & COMPLEX, None, None, base.low, base.high, base.whole)
+
+
+def read(base: Code, subscripts: list[Code]) -> Code:
+    """Return ``base(subscripts)``."""
+    fact = base.fact
+    if fact.is_array and subscripts == [COLON]:
+        count = fact.rows if fact.columns == ONE else fact.columns if fact.rows == ONE else None
+        return base.viewed(".reshape(-1, 1, order='F')", fact.but(rows=count, columns=ONE))
+    if fact.is_array and (picks := _picks(fact, subscripts)) and (key := _key(fact, *picks)):
+        rows, columns = picks
+        is_one = rows.form == columns.form == "one"
+        result = _elements(fact, not is_one).but(rows=rows.size, columns=columns.size)
+        is_view = not (is_one or "list" in (rows.form, columns.form) or _has_list(key))
+        return base.viewed(f"[{key}]", result) if is_view else base.then(f"[{key}]", result)
+    code = call("at", base, *subscripts, fact=_read_fact(fact, subscripts))
+    if code.fact.only(NUMERIC):
+        return code
+    return replace(code, parts=base.parts | FOREIGN)
+
+
+def _count(subscript: Code, extent: Linear | None) -> Linear | None:
+    fact = subscript.fact
+    if subscript is COLON:
+        return extent
+    if not fact.only(REAL):
+        return None
+    return fact.columns if fact.rows == ONE else fact.rows if fact.columns == ONE else None
+
+
+def _read_fact(base: Fact, subscripts: list[Code]) -> Fact:
+    if base.only(SERIES | CELL) or (base.only(REAL | SERIES) and base.may_be(SERIES)):
+        return Fact(base.kinds | (NUMBER | MATRIX if base.may_be(REAL) else 0))
+    if not base.only(NUMERIC) or len(subscripts) not in (1, 2):
+        return UNKNOWN
+    is_array = any(s is COLON or s.fact.is_array for s in subscripts)
+    result = _elements(base, True if is_array else None)
+    if base.may_be(COMPLEX):
+        result = result.but(kinds=result.kinds | SCALAR)
+    index = subscripts[0].fact
+    if any(s.is_spread for s in subscripts):
+        return UNKNOWN
+    if len(subscripts) == 2:
+        rows, columns = _count(subscripts[0], base.rows), _count(subscripts[1], base.columns)
+    elif subscripts[0] is COLON:
+        rows, columns = None, ONE
+    elif not index.only(NUMERIC):
+        return result
+    elif index.is_scalar and index.only(REAL):
+        rows, columns = ONE, ONE
+    elif base.rows == ONE == index.rows and index.only(REAL):
+        rows, columns = ONE, index.columns
+    elif base.columns == ONE == index.columns and index.only(REAL):
+        rows, columns = index.rows, ONE
+    else:
+        return result
+    result = result.but(rows=rows, columns=columns)
+    return (
+        result
+        if is_array or any(s.fact.may_be(MATRIX | MASK) for s in subscripts)
+        else settled(result)
+    )
+
+
+def cell_key(base: Fact, subscripts: list[Code], is_write: bool) -> str | None:
+    """Return the key of one entry in a Cell, if brackets can stand for MATLAB's braces."""
+    picks = _picks(base, subscripts) if base.only(CELL | SERIES) else None
+    if not picks or any(p.form != "one" or (is_write and not p.is_inside) for p in picks):
+        return None
+    return ", ".join(pick.text for pick in picks if pick is not _ONLY)
+
+
+def plain_target(base: Fact, subscripts: list[Code], value: Fact) -> str | None:
+    """Return the brackets for ``x[...] = value``, if that is what MATLAB does."""
+    if not ((base.only(MATRIX) and value.only(PLAIN)) or (base.only(MASK) and value.only(LOGICAL))):
+        return None
+    is_number = value.only(SCALAR | BOOL)
+    if len(subscripts) == 1 and is_number:
+        mask = subscripts[0].fact
+        if mask.only(MASK) and same(mask.rows, base.rows) and same(mask.columns, base.columns):
+            return f"[{subscripts[0].text}]"
+    picks = _picks(base, subscripts)
+    if not picks or not all(pick.is_inside for pick in picks):
+        return None
+    rows, columns = picks
+    if not (at_most(ONE, base.rows) or "one" in (rows.form, columns.form)):
+        return None  # in [], a colon takes its length from the value
+    if is_number:
+        return None if rows.form == columns.form == "list" else f"[{rows.text}, {columns.text}]"
+    fits = (
+        (same(rows.size, value.rows) and same(columns.size, value.columns))
+        or (rows.form == "one" and value.rows == ONE and at_most(ONE, value.columns))
+        or (columns.form == "one" and value.columns == ONE and at_most(ONE, value.rows))
+    )
+    key = _key(base, rows, columns)
+    return f"[{key}]" if fits and key and not rows.form == columns.form == "one" else None
+
+
+def after_write(base: Fact, subscripts: list[Code], value: Fact) -> Fact:
+    """Return the fact of a variable after ``x(subscripts) = value``. It may have been undefined."""
+    is_new = base.kinds == UNDEFINED
+    old = Fact(0, ZERO, ZERO, 0, 0, True) if is_new else base.but(kinds=base.kinds & ~UNDEFINED)
+    if old.only(CELL | SERIES) and value.only(CELL | SERIES):
+        return Fact(old.kinds | value.kinds)
+    is_flat = len(subscripts) <= 2 and not any(s.is_spread for s in subscripts)
+    if not (old.only(NUMERIC) and value.only(NUMERIC) and is_flat):
+        return UNKNOWN
+    classes = old.kinds | (value.kinds if base.may_be(UNDEFINED) else 0)
+    kinds = (MATRIX if classes & REAL else 0) | (MASK if classes & LOGICAL else 0)
+    if (old.kinds | value.kinds) & COMPLEX:
+        return Fact(kinds | COMPLEX | SCALAR)
+    rows, columns = _size_after_write(old, subscripts, base.may_be(UNDEFINED))
+    gaps = [] if same(rows, old.rows) and same(columns, old.columns) else [0]
+    ends = [old.low, old.high, value.low, value.high, *gaps, *((0, 1) if kinds & MASK else ())]
+    return Fact(kinds, rows, columns, min(ends), max(ends), old.whole and value.whole)
+
+
+def _size_after_write(
+    old: Fact, subscripts: list[Code], may_be_new: bool
+) -> tuple[Linear | None, Linear | None]:
+    if len(subscripts) == 1:
+        picks = None if may_be_new else _picks(old, subscripts)
+        if picks and all(pick.is_inside for pick in picks):
+            return old.rows, old.columns
+        if old.columns == ONE and at_most(Linear(2), old.rows) and not may_be_new:
+            return None, ONE
+        writes_some = subscripts[0].fact.is_scalar and subscripts[0].fact.only(REAL)
+        is_row = (old.rows == ONE and not may_be_new) or (old.rows in (ZERO, ONE) and writes_some)
+        return ONE if is_row else None, None
+    has_size = not may_be_new and (at_most(ONE, old.rows) or at_most(ONE, old.columns))
+    extents: list[Linear | None] = []
+    for subscript, extent in zip(subscripts, (old.rows, old.columns), strict=True):
+        pick = _pick(subscript, extent)
+        stays = pick and pick.is_inside and (has_size if subscript is COLON else not may_be_new)
+        is_first = subscript.fact.constant == 1 and extent in (ZERO, ONE)
+        extents.append(extent if stays else ONE if is_first else None)
+    return extents[0], extents[1]
+
+
+def last_index(base: Code, position: int, count: int) -> Code:
+    """Return ``end`` in subscript number `position`, from 1, out of `count`."""
+    fact = base.fact
+    is_flat = fact.only(NUMERIC | CELL | SERIES)
+    if count == 1:
+        known = element_count(fact)
+        code = base.then(".size", known) if fact.is_array else call("numel", base, fact=known)
+    elif position <= 2 and (is_flat or position < count):
+        known = length((fact.rows, fact.columns)[position - 1] if is_flat else None)
+        code = call("size", base, str(position), fact=known)
+    else:
+        code = call("end", base, str(position), str(count), fact=length(None))
+    return replace(code, uses_end=True)

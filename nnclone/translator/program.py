@@ -1,0 +1,166 @@
+"""A script together with the files and the functions that it calls."""
+
+import contextlib
+import warnings
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from nnclone import matlab
+from nnclone.translator import statements, syntax
+from nnclone.translator.code import Code
+from nnclone.translator.facts import UNKNOWN, Fact
+from nnclone.translator.functions import Routine, translate_function
+from nnclone.translator.parser import parse
+from nnclone.translator.scope import Scope, assigned_names
+from nnclone.translator.source import read_source
+
+
+@dataclass(eq=False)
+class File:
+    path: Path
+    body: syntax.Block  # all but the functions
+    routines: dict[str, Routine] = field(default_factory=dict)
+    main: Routine | None = None  # if it is a function file
+    calls: dict[str, "File"] = field(default_factory=dict)  # functions in other files, by name
+
+
+class Program:
+    def __init__(self, path: Path, proofs: bool) -> None:
+        self.proofs = proofs
+        self.files: dict[Path, File] = {}
+        self.saved: dict[str | None, list[str]] = {}  # what `save` writes; None for a computed name
+        self.handles_give_several = False
+        self.reads_ans = False
+        self._siblings: dict[str, Path] = {}
+        self._loaded: dict[tuple[str, ...], Any] = {}
+        self._is_outdated = False  # something was translated with facts that no longer hold
+        self._folder = path.parent
+        self.add_folders(["."])
+        self.script = self._file(path)
+
+    def translate(self) -> Scope:
+        """Translate the script and all that it calls, until the facts of each function hold."""
+        while True:
+            self._is_outdated = False
+            scope = Scope(self, self.script, self.script.body)
+            statements.block(scope, self.script.body)
+            if self.script.main:
+                self.analyse(self.script.main, [], self.script)
+            if not self._is_outdated:
+                return scope
+            for routine in self.routines():
+                self._translate(routine)
+
+    def routines(self) -> list[Routine]:
+        """Return the functions that are called."""
+        everyone = (routine for file in self.files.values() for routine in file.routines.values())
+        return [routine for routine in everyone if routine.parameters is not None]
+
+    def proven(self, code: Code) -> Code:
+        """Return the code, without its facts if proofs are off. Plain text is still known."""
+        if self.proofs:
+            return code
+        fact = UNKNOWN.but(text=code.fact.text)
+        return Code(code.text, fact, code.level, code.shares, code.parts, (), code.is_grouped)
+
+    def add_folders(self, names: list[str]) -> None:
+        for name in names:
+            for path in sorted((self._folder / name.replace("\\", "/")).glob("*.m")):
+                self._siblings.setdefault(path.stem, path)
+
+    def _file(self, path: Path) -> File:
+        if path not in self.files:
+            parsed = self._parsed(path, [])
+            file = File(path, [x for x in parsed if not isinstance(x, syntax.Function)])
+            functions = [x for x in parsed if isinstance(x, syntax.Function)]
+            file.routines = {function.name: Routine(function, file) for function in functions}
+            if functions and all(isinstance(x, syntax.Comment) for x in file.body):
+                file.main = file.routines[functions[0].name]
+            self.files[path] = file
+        return self.files[path]
+
+    def _parsed(self, path: Path, callers: list[Path]) -> syntax.Block:
+        """Parse a file, and put in the statements of each script that it calls."""
+        parsed = parse(read_source(path), path)
+        nodes = list(syntax.walk(*parsed))
+        self.reads_ans |= syntax.Name("ans") in (x for x in nodes if isinstance(x, syntax.Name))
+        taken = {
+            *assigned_names(*parsed),
+            *(x.name for x in parsed if isinstance(x, syntax.Function)),
+        }
+        for body in [parsed, *(vars(x).get(part) for x in nodes for part in ("body", "handler"))]:
+            for k, statement in enumerate(body if isinstance(body, list) else []):
+                name = _called_name(statement)
+                if name in self._siblings and name not in taken:
+                    body[k] = self._included(statement, self._siblings[name], [*callers, path])  # type: ignore[index]
+        return parsed
+
+    def _included(
+        self, call: syntax.Statement, path: Path, callers: list[Path]
+    ) -> syntax.Statement:
+        code = [x for x in parse(read_source(path), path) if not isinstance(x, syntax.Comment)]
+        if code and isinstance(code[0], syntax.Function):
+            return call
+        where: dict[str, Any] = {"line": call.line, "comment": call.comment, "source": call.source}
+        if path in callers or any(isinstance(x, syntax.Function) for x in code):
+            reason = "calls itself" if path in callers else "has functions of its own"
+            return syntax.Unsupported(f"The script {path.name} {reason}.", **where)
+        return syntax.Include(path, self._parsed(path, callers), **where)
+
+    def routine(self, file: File, name: str) -> Routine | None:
+        """Return the function that a name means in a file: one of its own, or a sibling file."""
+        if name in file.routines:
+            return file.routines[name]
+        main = self._file(self._siblings[name]).main if name in self._siblings else None
+        if main and main.definition.name != name:  # MATLAB goes by the name of the file
+            main.definition.name = name
+        return main
+
+    def analyse(self, routine: Routine, arguments: list[Fact] | None, caller: File) -> None:
+        """Make a function's translation and its outputs hold for one more call."""
+        if routine.file is not caller:
+            caller.calls[routine.definition.name] = routine.file
+        was_called = routine.parameters is not None
+        if routine.is_open:  # it calls itself
+            routine.outputs, routine.borrows, arguments = [], True, None
+        if routine.admit(arguments):
+            self._is_outdated |= was_called
+            if not routine.is_open:
+                self._translate(routine)
+
+    def _translate(self, routine: Routine) -> None:
+        before = routine.lines and (routine.outputs, routine.borrows)
+        routine.is_open = True
+        translate_function(self, routine)
+        routine.is_open = False
+        self._is_outdated |= bool(before) and before != (routine.outputs, routine.borrows)
+
+    def note_several_outputs(self) -> None:
+        self._is_outdated |= not self.handles_give_several
+        self.handles_give_several = True
+
+    def note_saved(self, file: str | None, names: list[str]) -> None:
+        self.saved[file] = names
+
+    def loaded(self, words: tuple[str, ...]) -> Any:
+        """Return what ``load`` gives for these arguments now, or its error."""
+        if words not in self._loaded:
+            try:
+                with contextlib.chdir(self._folder), warnings.catch_warnings(action="ignore"):
+                    self._loaded[words] = vars(matlab)["load"](*words)
+            except (OSError, ValueError, KeyError, ImportError, NotImplementedError) as error:
+                self._loaded[words] = error
+        return self._loaded[words]
+
+
+def _called_name(statement: syntax.Statement) -> str | None:
+    """Return the name in a statement such as ``setup``, ``setup()`` or ``run setup.m``."""
+    if not isinstance(statement, syntax.Assignment) or statement.targets:
+        return None
+    match statement.value:
+        case syntax.Name(name) | syntax.Index(syntax.Name(name), []):
+            return name
+        case syntax.Index(syntax.Name("run"), [syntax.Text(name)]):
+            return name.removesuffix(".m")
+    return None

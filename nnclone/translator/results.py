@@ -1,0 +1,371 @@
+"""What MATLAB's base functions return, as facts. A function that is not listed proves nothing."""
+
+import math
+from collections.abc import Callable
+from pathlib import PurePath
+
+from nnclone.translator.arithmetic import broadcast
+from nnclone.translator.facts import (
+    ANYTHING,
+    CELL,
+    COMPLEX,
+    FLOAT,
+    INT,
+    LOGICAL,
+    MASK,
+    MATRIX,
+    NUMBER,
+    NUMERIC,
+    PLAIN,
+    REAL,
+    SCALAR,
+    SERIES,
+    STRUCT,
+    TEXT,
+    TRUTH,
+    Fact,
+    element_count,
+    length,
+    literal,
+    scalar,
+    settled,
+)
+from nnclone.translator.linear import ONE, Linear, at_most, unknown
+
+# A rule takes the function's name, the facts of its arguments and the number of outputs. It gives
+# the facts of the first outputs, or fewer.
+Rule = Callable[[str, list[Fact], int], list[Fact]]
+RULES: dict[str, Rule] = {}
+COMPUTED = NUMBER | MATRIX  # a scalar if it is 1x1
+POSITIONS = Fact(REAL, low=1, whole=True)
+
+
+def rule(names: str) -> Callable[[Rule], Rule]:
+    def register(function: Rule) -> Rule:
+        RULES.update(dict.fromkeys(names.split(), function))
+        return function
+
+    return register
+
+
+def always(names: str, *outputs: Fact) -> None:
+    rule(names)(lambda name, arguments, nargout: list(outputs))
+
+
+def _are(kinds: int, arguments: list[Fact], *counts: int) -> bool:
+    return len(arguments) in counts and all(argument.only(kinds) for argument in arguments)
+
+
+def _doubles(*sources: Fact) -> int:
+    """Return the forms of a double that is computed from these: NumPy's, if one of them is."""
+    return COMPUTED if any(source.only(MATRIX | MASK) for source in sources) else REAL
+
+
+always("isempty isequal ischar iscell isnumeric isstruct isscalar isvector isrow iscolumn", TRUTH)
+always("islogical isreal isa ismatrix iscellstr isstring istable", TRUTH)
+always("nnz ndims height width", length(None))
+always("toc cputime now", scalar(SCALAR))
+always("pwd class date mat2str", Fact(TEXT))
+always("xlsread csvread dlmread", Fact(MATRIX))
+
+
+@rule("size")
+def _size(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
+    x = arguments[0]
+    extents = [length(x.rows), length(x.columns)]
+    if len(arguments) == 1 and nargout > 1:
+        return extents + [length(None)] * nargout
+    if len(arguments) == 1:
+        return [Fact(MATRIX, ONE, Linear(2) if x.only(NUMERIC) else None, 0, 2.0**40, whole=True)]
+    if len(arguments) > 2 or not arguments[1].is_scalar:
+        return []
+    return [
+        extents[int(axis) - 1] if (axis := arguments[1].constant or 0) in (1, 2) else length(None)
+    ]
+
+
+@rule("length numel")
+def _count(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
+    return [element_count(arguments[0], longest_side=name == "length")]
+
+
+def _extent(size: Fact) -> Linear | None:
+    """Return the length that a size argument gives. A negative one gives 0."""
+    return size.value if size.value is None or size.low >= 0 else unknown(size.value)
+
+
+def _sized(element: Fact, sizes: list[Fact]) -> list[Fact]:
+    """Return the array that ``zeros(n)``, ``zeros(m, n)`` or ``zeros([m n])`` makes."""
+    if len(sizes) == 1 and sizes[0].is_scalar:
+        sizes = sizes * 2
+    if len(sizes) == 2 and all(size.only(NUMERIC) or size.kinds == ANYTHING for size in sizes):
+        return [element.but(rows=_extent(sizes[0]), columns=_extent(sizes[1]))]
+    return [element] if _are(NUMERIC, sizes, 1) and sizes[0].columns == Linear(2) else []
+
+
+_FILLED = {
+    "zeros": Fact(MATRIX, low=0, high=0, whole=True),
+    "ones": Fact(MATRIX, low=1, high=1, whole=True),
+    "eye": Fact(MATRIX, low=0, high=1, whole=True),
+    "rand": Fact(MATRIX, low=0, high=1),
+    "randn": Fact(MATRIX, low=-1e3, high=1e3),
+    "cell": Fact(SERIES),
+    **dict.fromkeys(("nan", "NaN", "inf", "Inf"), Fact(MATRIX)),
+    **dict.fromkeys(("true", "false"), Fact(MASK, low=0, high=1, whole=True)),
+}
+
+
+@rule(" ".join(_FILLED))
+def _filled(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
+    element = _FILLED[name]
+    if not arguments and name.startswith("rand"):
+        return [scalar(FLOAT | NUMBER, element.low, element.high)]
+    return _sized(element, arguments)
+
+
+@rule("randi")
+def _randi(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
+    top = arguments[0]
+    element = Fact(MATRIX, low=1 if top.is_scalar else top.low, high=top.high, whole=True)
+    if len(arguments) == 1:
+        return [element.but(kinds=SCALAR, rows=ONE, columns=ONE)]
+    return _sized(element, arguments[1:])
+
+
+@rule("randperm")
+def _randperm(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
+    return [Fact(MATRIX, ONE, _extent(arguments[-1]), 1, max(1, arguments[0].high), whole=True)]
+
+
+@rule("linspace")
+def _linspace(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
+    count = _extent(arguments[2]) if len(arguments) == 3 else Linear(100)
+    return [Fact(MATRIX, ONE, count)] if _are(REAL, arguments, 2, 3) else []
+
+
+@rule("repmat reshape")
+def _rearranged(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
+    x, sizes = arguments[0], arguments[1:]
+    if not x.only(PLAIN):
+        return []
+    kinds = (MATRIX if x.may_be(REAL) else 0) | (MASK if x.may_be(LOGICAL) else 0)
+    results = _sized(Fact(kinds, None, None, x.low, x.high, x.whole), sizes)
+    if name == "repmat" and results:
+        rows, columns = (
+            n if m == ONE else m if n == ONE else None
+            for m, n in ((x.rows, results[0].rows), (x.columns, results[0].columns))
+        )
+        return [results[0].but(rows=rows, columns=columns)]
+    return results
+
+
+@rule("abs round floor ceil fix sign exp sin cos tan sinh cosh tanh atan sind cosd double full")
+def _each(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
+    x = arguments[0]
+    if not _are(NUMERIC if name == "abs" else PLAIN, arguments, 1):
+        return []
+    kinds = _doubles(x) | (x.kinds & LOGICAL if name == "full" else 0)
+    result = Fact(kinds, x.rows, x.columns)
+    if name in ("double", "full"):
+        result = result.but(low=x.low, high=x.high, whole=x.whole)
+    elif name == "abs":
+        result = result.but(low=max(0, x.low, -x.high), high=max(x.high, -x.low), whole=x.whole)
+    elif name in ("round", "floor", "ceil", "fix"):
+        low = math.floor(x.low) if math.isfinite(x.low) else x.low
+        high = math.ceil(x.high) if math.isfinite(x.high) else x.high
+        low = max(low, 1) if name == "ceil" and x.low > 0 else low
+        result = result.but(low=low, high=high, whole=x.whole or x.is_finite)
+    elif name == "exp":
+        result = result.but(low=0)
+    elif name in ("sin", "cos", "tanh", "sign") and x.is_finite:
+        result = result.but(low=-1, high=1, whole=name == "sign")
+    return [settled(result)]
+
+
+@rule("sqrt log log2 log10 asin acos")
+def _perhaps_complex(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
+    x = arguments[0]
+    if not _are(NUMERIC, arguments, 1) or nargout > 1:
+        return []
+    if x.low < 0 or name in ("asin", "acos"):
+        return [settled(Fact(REAL | COMPLEX, x.rows, x.columns))]
+    bounds = (math.sqrt(x.low), math.sqrt(x.high)) if name == "sqrt" else (-math.inf, math.inf)
+    return [settled(Fact(_doubles(x), x.rows, x.columns, *bounds))]
+
+
+@rule("isnan isinf isfinite logical ismember")
+def _test(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
+    x = arguments[0]
+    known = _are(NUMERIC, arguments, 1, 2)
+    return [settled(Fact(LOGICAL, x.rows, x.columns, 0, 1, whole=True))] * known
+
+
+@rule("mod rem")
+def _remainder(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
+    if not _are(PLAIN, arguments, 2):
+        return []
+    x, y = arguments
+    result = broadcast(x, y, _doubles(x, y))
+    if y.low > 0 and y.is_finite and (x.whole or x.is_finite):
+        low = 0 if name == "mod" or x.low >= 0 else -y.high
+        result = result.but(low=low, high=y.high, whole=x.whole and y.whole)
+    return [settled(result)]
+
+
+def _reduced(x: Fact, axis: float | None, kinds: int) -> Fact:
+    """Return the size of a sum. Without an axis, it runs along the first that is not 1."""
+    if axis == 2:
+        return settled(
+            Fact(kinds, x.rows if x.is_never_empty or at_most(ONE, x.rows) else None, ONE)
+        )
+    if axis == 1 or at_most(Linear(2), x.rows):
+        return settled(Fact(kinds, ONE, x.columns if at_most(ONE, x.columns) else None))
+    return settled(Fact(kinds, ONE, ONE if ONE in (x.rows, x.columns) else None))
+
+
+@rule("sum mean prod median std var any all")
+def _reduction(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
+    x, spreads = arguments[0], name in ("std", "var")
+    if (
+        not x.only(PLAIN)
+        or len(arguments) > 2 + spreads
+        or (name == "median" and x.may_be(LOGICAL))
+    ):
+        return []
+    axis = arguments[-1].constant if len(arguments) == 2 + spreads else 0
+    kinds = LOGICAL if name in ("any", "all") else _doubles(x)
+    if arguments[-1].text == "all":
+        result = settled(Fact(kinds, ONE, ONE))
+    elif axis in (0, 1, 2):
+        result = _reduced(x, axis, kinds)
+    else:
+        return []
+    if kinds == LOGICAL:
+        return [result.but(low=0, high=1, whole=True)]
+    return [
+        result.but(low=0 if x.low >= 0 or spreads else -math.inf, whole=x.whole and name == "sum")
+    ]
+
+
+@rule("max min")
+def _extreme(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
+    x = arguments[0]
+    if not all(argument.only(PLAIN) for argument in arguments):
+        return []
+    logical = LOGICAL if x.may_be(LOGICAL) else 0
+    if len(arguments) == 2:
+        y = arguments[1]
+        low, high = min(x.low, y.low), max(x.high, y.high)
+        for side in (x, y):  # a side that is never NaN bounds the result
+            if side.is_finite or side.whole:
+                low, high = (
+                    (max(low, side.low), high) if name == "max" else (low, min(high, side.high))
+                )
+        result = broadcast(x, y, _doubles(x, y) | logical)
+        is_sure = x.is_finite or y.is_finite or not math.isfinite(low + high)
+        return [settled(result.but(low=low, high=high, whole=x.whole and y.whole))] * is_sure
+    axis = arguments[2].constant if len(arguments) == 3 else 0
+    if axis not in (0, 1, 2):
+        return []
+    # The largest of no elements is empty, where their sum is 0.
+    shape = _reduced(x, axis, REAL) if x.is_never_empty else Fact(REAL)
+    value = Fact(_doubles(x) | logical, shape.rows, shape.columns, x.low, x.high, x.whole)
+    return [settled(value), settled(POSITIONS.but(rows=shape.rows, columns=shape.columns))]
+
+
+@rule("sort flipud fliplr flip circshift cumsum")
+def _same_size(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
+    x = arguments[0]
+    if not x.only(REAL):
+        return []
+    value = Fact(_doubles(x), x.rows, x.columns)
+    if name != "cumsum":
+        value = value.but(low=x.low, high=x.high, whole=x.whole)
+    return [settled(value), settled(POSITIONS.but(rows=x.rows, columns=x.columns))]
+
+
+@rule("find")
+def _find(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
+    return [POSITIONS, POSITIONS]
+
+
+@rule(
+    "unique setdiff union intersect diff diag sortrows inv pinv cov corrcoef corr zscore trapz dot"
+)
+def _some_matrix(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
+    return [Fact(_doubles(arguments[0]))] if _are(REAL, arguments, 1, 2) else []
+
+
+@rule("meshgrid")
+def _meshgrid(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
+    grid = Fact(REAL, element_count(arguments[-1]).value, element_count(arguments[0]).value)
+    is_large = any(argument.is_never_scalar for argument in arguments)
+    grid = grid.but(kinds=MATRIX if is_large else REAL)
+    return [grid, grid] if _are(REAL, arguments, 1, 2) and nargout <= 2 else []
+
+
+@rule("norm det trace")
+def _one_number(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
+    return [scalar(FLOAT | NUMBER | INT, 0 if name == "norm" else -math.inf)] * arguments[0].only(
+        REAL
+    )
+
+
+@rule("num2str int2str")
+def _number_text(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
+    x = arguments[0]
+    return [Fact(TEXT)] if x.only(TEXT) or x.is_scalar else []
+
+
+@rule("sprintf")
+def _sprintf(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
+    return [Fact(TEXT)] * arguments[0].only(TEXT)
+
+
+@rule("strcat upper lower strtrim strrep fullfile")
+def _text(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
+    return [Fact(TEXT)] * all(argument.only(TEXT) for argument in arguments)
+
+
+@rule("strcmp strcmpi")
+def _same_text(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
+    return [TRUTH] * _are(TEXT | NUMERIC, arguments, 2)
+
+
+@rule("num2cell")
+def _num2cell(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
+    return [Fact(SERIES)] * arguments[0].only(REAL)
+
+
+@rule("cell2mat")
+def _cell2mat(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
+    return [Fact(COMPUTED | FLOAT)] * arguments[0].only(REAL | SERIES)
+
+
+@rule("struct")
+def _struct(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
+    names, values = [name.text for name in arguments[::2]], arguments[1::2]
+    if None in names or len(names) != len(values) or any(x.may_be(CELL | SERIES) for x in values):
+        return []
+    return [Fact(STRUCT, fields=tuple(dict(zip(map(str, names), values, strict=True)).items()))]
+
+
+@rule("load readmatrix")
+def _numbers_from_file(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
+    is_text_file = PurePath(arguments[0].text or "").suffix.lower() not in ("", ".mat")
+    return [Fact(MATRIX)] if len(arguments) == 1 and (is_text_file or name != "load") else []
+
+
+@rule("eps")
+def _eps(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
+    return [] if arguments else [literal(2.0**-52).but(kinds=FLOAT | NUMBER)]
+
+
+_NEED_NO_ARGUMENT = {"rand", "randn", "eps", "struct", "toc", "cputime", "now", "pwd", "date"}
+
+
+def results(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
+    """Return the facts of a function's first outputs. The list may be short, or empty."""
+    if name not in RULES or not (arguments or name in _NEED_NO_ARGUMENT):
+        return []
+    return RULES[name](name, arguments, nargout)
