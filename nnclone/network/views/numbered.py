@@ -1,10 +1,12 @@
 """What all views share: MATLAB's numbers, which count from 1."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from operator import index as as_index
 from typing import Any, NoReturn
 
 from nnclone.arrays import is_empty
+from nnclone.network.views.live import LiveList
 from nnclone.parameters import Registry
 from nnclone.structs import Caseless
 
@@ -40,7 +42,13 @@ class Several:
     def __getattr__(self, name: str) -> list[Any]:
         if name.startswith("_"):
             raise AttributeError(name)
-        return [getattr(view, name) for view in self._views]
+        return LiveList((getattr(view, name) for view in self._views), partial(self._set, name))
+
+    def _set(self, name: str, values: list[Any]) -> None:
+        if len(values) != len(self._views):
+            raise ValueError(f"{name} needs {len(self._views)} values, but got {len(values)}.")
+        for view, value in zip(self._views, values, strict=True):
+            setattr(view, name, value)
 
     def __setattr__(self, name: str, value: Any) -> None:
         for view in self._views:
