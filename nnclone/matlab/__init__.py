@@ -4,8 +4,10 @@ A ported script imports its names from here. Positions count from 1, a vector is
 and a function gives one output unless ``nargout=`` asks for more.
 """
 
-from nnclone.matlab import base, language
+from nnclone.matlab import base, graphics, language, toolbox
 from nnclone.matlab.base import *  # noqa: F403
+from nnclone.matlab.graphics import *  # noqa: F403
 from nnclone.matlab.language import *  # noqa: F403
+from nnclone.matlab.toolbox import *  # noqa: F403
 
-__all__ = sorted({*base.__all__, *language.__all__})
+__all__ = sorted({*base.__all__, *graphics.__all__, *language.__all__, *toolbox.__all__})
