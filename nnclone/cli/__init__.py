@@ -6,9 +6,10 @@ import re
 import sys
 import warnings
 from collections.abc import Sequence
+from pathlib import PurePath
 from typing import Any, NoReturn
 
-from nnclone.cli import networks, studies
+from nnclone.cli import networks, scripts, studies
 
 _INTERRUPTED = 130  # what shells report after Ctrl-C
 # Messages from the library name its keywords, which are flags here.
@@ -28,8 +29,10 @@ def _one_line(message: object) -> str:
     return _KEYWORD.sub(flag, " ".join(str(message).splitlines()))
 
 
-def _show_warning(message: object, *_: Any, **__: Any) -> None:
-    print(f"nnclone: note: {_one_line(message)}", file=sys.stderr)
+def _show_warning(message: object, category: Any, filename: str, line: int, *_: Any) -> None:
+    place = f"{PurePath(filename).name}:{line}: " if filename.lower().endswith(".m") else ""
+    sys.stdout.flush()  # so that a note follows what a script printed before it
+    print(f"nnclone: note: {place}{_one_line(message)}", file=sys.stderr)
 
 
 def _report(message: str, error: BaseException) -> None:
@@ -43,13 +46,14 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="backslashreplace")
     parser = _Parser(prog="nnclone", description="Train, compare and run small neural networks.")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    scripts.add_commands(subparsers)
     studies.add_commands(subparsers)
     networks.add_commands(subparsers)
     arguments = parser.parse_args(argv)
     try:
         with warnings.catch_warnings():
-            warnings.showwarning = _show_warning
-            arguments.run(arguments)
+            warnings.showwarning = _show_warning  # type: ignore[assignment]
+            status: int | None = arguments.run(arguments)
     except KeyboardInterrupt as interrupt:
         _report("interrupted.", interrupt)
         return _INTERRUPTED
@@ -58,4 +62,4 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (ValueError, TypeError, OSError, ImportError, MemoryError) as error:
         _report(_one_line(error) or type(error).__name__, error)
         return 1
-    return 0
+    return status or 0
