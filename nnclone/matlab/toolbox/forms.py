@@ -81,7 +81,6 @@ def with_matlab_conventions(function: Function, form: Form) -> Function:
     takes_nargout = "nargout" in inspect.signature(function).parameters
     call = functools.partial(draw_with_toolbox, function) if draws(function) else function
 
-    @functools.wraps(function, assigned=("__name__", "__qualname__"))
     def converted(*arguments: Any, nargout: int = 1, **options: Any) -> Any:
         given = _converted([for_toolbox(argument) for argument in arguments], form.arguments)
         if takes_nargout:
@@ -90,7 +89,7 @@ def with_matlab_conventions(function: Function, form: Form) -> Function:
             result = call(*given, **options)
         if result is None:
             return None
-        results = list(result) if type(result) is tuple else [result]
+        results = list(result) if isinstance(result, tuple) else [result]
         if nargout > len(results):
             raise ValueError(
                 f"{function.__name__} has {len(results)} output(s) here, but {nargout} are taken."
@@ -98,6 +97,7 @@ def with_matlab_conventions(function: Function, form: Form) -> Function:
         values = tuple(map(for_script, _converted(results[: max(nargout, 1)], form.outputs)))
         return values if nargout > 1 else values[0]
 
+    converted.__name__ = converted.__qualname__ = function.__name__
     converted.__doc__ = (
         f"`nnclone.{function.__name__}` with MATLAB's conventions: one output unless `nargout` "
         "asks for more, rows in place of 1-D arrays, and positions from 1."
