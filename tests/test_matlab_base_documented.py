@@ -74,6 +74,13 @@ RESULTS = [
     (lambda: m.discretize(A("1 4 8 9"), A("2 5 8")), A("NaN 1 2 NaN")),
     (lambda: Cell(hist_counts(A("0 1 2 2 4"), 2)), Cell([A("4 1"), A("1 3")])),
     (lambda: m.accumarray(A("1;3;1"), A("5;6;7"), [], m.max, nan), A("7; NaN; 6")),
+    (lambda: m.square(A("0 3 4 7")), A("1 1 -1 1")),
+    (lambda: m.sawtooth(np.pi * A("0 0.5 1 1.5"), 0.5), A("-1 0 1 0")),
+    (lambda: m.xcorr(A("1 2 3"), A("0 1 0"), 3), A("0 0 1 2 3 0 0")),
+    (lambda: m.xcorr(A("1; 2"), "unbiased"), A("2; 2.5; 2")),
+    (lambda: m.sum(np.zeros((0, 0)), A("1 2")), 0),
+    (lambda: m.extractAfter(FRUIT[:2], "e"), Cell(["ar", ""])),
+    (lambda: m.extractBefore("pear", 3), "pe"),
     (lambda: m.pdist2(A("0 0; 3 0"), A("3 4")), A("5; 4")),
     (lambda: m.normcdf(m.norminv(0.3, 2, 5), 2, 5), 0.3),
     (lambda: m.normpdf(1, 1, 2), 1 / math.sqrt(8 * math.pi)),
@@ -153,6 +160,7 @@ def test_what_is_missing_is_refused(call):
 @pytest.mark.parametrize(
     ("call", "cause"),
     [
+        (lambda: m.ind2sub(A("2 2"), np.inf), "whole numbers"),
         (lambda: m.zeros(2.5), "whole number"),
         (lambda: m.reshape(GAPS, 2, []), "9 elements"),
         (lambda: m.sum(FRUIT), "1x4 cell"),
@@ -168,6 +176,11 @@ def test_what_is_missing_is_refused(call):
 def test_bad_input_names_its_cause(call, cause):
     with pytest.raises((ValueError, TypeError), match=cause):
         call()
+
+
+def test_a_variable_that_is_not_defined_has_no_size():
+    with pytest.raises(NameError):
+        m.isempty(None)
 
 
 def test_importing_loads_neither_scipy_nor_matplotlib():

@@ -133,7 +133,7 @@ def test_redirected_writes_leave_the_folder_alone_and_are_read_back(folder, tmp_
 
 
 def test_reading_by_lines_and_by_format(folder):
-    (folder / "a.txt").write_bytes("größe\r\n1 2\r\n3 4".encode())
+    (folder / "a.txt").write_bytes("größe\r\n1 2\r\n3 4".encode("utf-8-sig"))
     file = m.fopen("a.txt")
     assert m.fgetl(file) == "größe" and not m.feof(file)
     assert m.fscanf(file, "%f", A("2 Inf")).tolist() == [[1, 3], [2, 4]]

@@ -71,6 +71,9 @@ cellfun('isempty', B); struct('a', M, 'b', T); struct('a', C, 'b', K); fieldname
 isfield(Q, C); rmfield(Q, 'a'); setfield(Q, 'c', K); isequal(Q, Q); cell2struct(B, {'x' 'y'}, 2)
 isequaln(A, A); 3fileparts('a/b.c.txt'); fullfile('a', 'b.txt'); datestr(738000.75)
 datestr(738000.123, 'yyyymmdd_HHMMSS'); etime([2020 3 1 0 0 1.5], [2020 2 28 23 0 0])
+2pol2cart 2cart2pol(M, O); 3peaks(K); peaks(V); detrend(F); detrend(V, 0); isprime(I); primes(30)
+perms([1 2 3]); sparse(I, I, K); sparse([1 1], [2 2], [3 4], 3, 3); max min(R, X); max min(V, V)
+max min(X, R); norm 2sort(R); isstrprop(T, 'alpha'); textscan('1,a', '%d %s', 'Delimiter', ',')
 """
 FORMS = [
     f"{name}({arguments}"

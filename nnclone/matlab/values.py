@@ -19,6 +19,7 @@ NumPy's scalars and 1x1 arrays are accepted wherever a number is. Since NumPy's 
 are int64, that type counts as double, and MATLAB's class int64 does not exist here.
 """
 
+import sys
 from dataclasses import dataclass
 from typing import Any
 
@@ -72,6 +73,8 @@ def shape_of(value: Any) -> tuple[int, ...]:
         return (1, 1)
     if isinstance(value, np.ndarray):
         return value.shape if value.ndim == 2 else trimmed(value.shape)
+    if value is None:
+        raise NameError("A variable that is used here is not defined.")
     if isinstance(value, str) and not isinstance(value, String):
         return (1, len(value)) if value else (0, 0)
     if isinstance(value, list | tuple | range) and not isinstance(value, Cell):
@@ -128,6 +131,8 @@ def to_array(value: Any) -> AnyArray:
     back. A plain list is a matrix if it holds numbers, and a cell otherwise.
     """
     if isinstance(value, np.ndarray):
+        if value.ndim == 2 and value.dtype.kind != "i":
+            return value
         array = value
     elif isinstance(value, String):
         return np.array([[str(value)]], STRINGS)
@@ -170,9 +175,11 @@ def to_value(array: Any) -> Any:
 
     A number stays one of NumPy's, so that dividing it by zero gives Inf as in MATLAB.
     """
-    if not isinstance(array, np.ndarray | np.generic):
+    if not isinstance(array, (np.ndarray, np.generic)):
         return array
     kind = array.dtype.kind
+    if kind == "f" and isinstance(array, np.ndarray) and array.ndim == 2:
+        return array[0, 0] if array.size == 1 else array
     if kind == "c" and not array.imag.any():
         array = array.real
     if array.ndim != 2:
@@ -214,7 +221,8 @@ def to_class(numbers: Any, dtype: Any) -> AnyArray:
     """Convert numbers as MATLAB does: integer classes round, and stop at their limits."""
     numbers, dtype = np.asarray(numbers), np.dtype(dtype)
     if dtype.kind == "U":
-        return np.asarray(numbers.astype(np.uint32).view("U1"))
+        codes = np.clip(np.nan_to_num(numbers.astype(np.float64)), 0, sys.maxunicode)
+        return np.asarray(codes.astype(np.uint32).view("U1"))
     if dtype.kind in "iu" and numbers.dtype != dtype:
         limits = np.iinfo(dtype)
         highest = min(limits.max, 2.0**64 - 2048)  # the last double that uint64 holds
@@ -227,9 +235,8 @@ def to_class(numbers: Any, dtype: Any) -> AnyArray:
 
 def rounded(numbers: AnyArray) -> AnyArray:
     """Round to whole numbers, with halves away from zero."""
-    whole = np.trunc(numbers)
-    with np.errstate(invalid="ignore"):
-        return np.where(np.abs(numbers - whole) >= 0.5, whole + np.sign(numbers), whole)
+    fraction, whole = np.modf(numbers)
+    return np.asarray(whole + np.trunc(2 * fraction))
 
 
 def char_rows(array: AnyArray) -> list[str]:

@@ -29,6 +29,7 @@ from nnclone.matlab.base import (
     session,
     sets,
     shapes,
+    signals,
     spreadsheets,
     statistics,
     storage,
@@ -60,6 +61,7 @@ from nnclone.matlab.base.scanning import *
 from nnclone.matlab.base.session import *
 from nnclone.matlab.base.sets import *
 from nnclone.matlab.base.shapes import *
+from nnclone.matlab.base.signals import *
 from nnclone.matlab.base.spreadsheets import *
 from nnclone.matlab.base.statistics import *
 from nnclone.matlab.base.storage import *
@@ -92,6 +94,7 @@ __all__ += scanning.__all__
 __all__ += session.__all__
 __all__ += sets.__all__
 __all__ += shapes.__all__
+__all__ += signals.__all__
 __all__ += spreadsheets.__all__
 __all__ += statistics.__all__
 __all__ += storage.__all__

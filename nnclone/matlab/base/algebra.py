@@ -9,6 +9,7 @@ from nnclone.matlab.base.arguments import (
     choice,
     expanded,
     flat,
+    is_double_vector,
     is_vector,
     results,
     silently,
@@ -41,6 +42,13 @@ def _order(function: str, p: Any) -> Any:
 @silently
 def norm(x: Any, p: Any = 2) -> Any:
     """Return a vector's p-norm, or a matrix's norm for p = 1, 2, Inf or 'fro'."""
+    if (
+        is_double_vector(x)
+        and type(p) is int
+        and p == 2
+        and 1e-200 < (square := np.vdot(x, x)) < np.inf
+    ):
+        return np.sqrt(square)
     matrix, order = to_matrix(x, "norm"), _order("norm", p)
     if not matrix.size:
         return np.float64(0)

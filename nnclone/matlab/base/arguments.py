@@ -43,6 +43,11 @@ def is_vector(array: AnyArray) -> bool:
     return array.ndim == 2 and 1 in array.shape
 
 
+def is_double_vector(x: Any) -> bool:
+    """Tell whether `x` is the usual argument in a loop, for which functions have a short way."""
+    return type(x) is np.ndarray and x.ndim == 2 and 1 in x.shape and x.dtype.char == "d"
+
+
 def flat(array: AnyArray) -> AnyArray:
     """Return the elements in MATLAB's order, as a 1-D array."""
     return array.ravel(order="F")
@@ -104,7 +109,7 @@ def to_wholes(value: Any, what: str, least: int | None = None) -> list[int]:
 def to_positions(value: Any, count: float, what: str) -> AnyArray:
     """Return positions that count from 1 to `count` as indexes from 0, in the same shape."""
     numbers = to_reals(value)
-    if not np.all((numbers >= 1) & (numbers <= count) & (numbers == np.floor(numbers))):
+    if not np.all((numbers >= 1) & (numbers <= min(count, 2**53)) & (numbers == np.floor(numbers))):
         limit = "" if count == np.inf else f" to {count}"
         raise ValueError(f"{what} must be whole numbers from 1{limit}.")
     return numbers.astype(np.intp) - 1

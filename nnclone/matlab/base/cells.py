@@ -34,8 +34,8 @@ from nnclone.matlab.values import (
 from nnclone.structs import Struct
 
 __all__ = [
-    "arrayfun", "bsxfun", "cat", "cell", "cell2mat", "cellfun", "mat2cell", "num2cell",
-    "structfun", "xor",
+    "arrayfun", "bsxfun", "cat", "cell", "cell2mat", "cellfun", "mat2cell", "num2cell", "structfun",
+    "xor",
 ]  # fmt: skip
 
 _BY_NAME: dict[str, Callable[..., Any]] = {

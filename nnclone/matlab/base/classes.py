@@ -23,8 +23,8 @@ from nnclone.structs import Struct
 __all__ = [
     "cast", "class_", "double", "int8", "int16", "int32", "isa", "iscategorical", "iscell",
     "iscellstr", "ischar", "isequal", "isequaln", "isfloat", "isinteger", "islogical", "isnumeric",
-    "isreal", "issparse", "isstring", "isstruct", "istable", "logical", "single", "uint8",
-    "uint16", "uint32", "uint64",
+    "isreal", "issparse", "isstring", "isstruct", "istable", "logical", "single", "uint8", "uint16",
+    "uint32", "uint64",
 ]  # fmt: skip
 
 _FLOATS = ("double", "single")

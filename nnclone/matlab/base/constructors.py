@@ -22,9 +22,9 @@ from nnclone.matlab.base.arguments import (
 from nnclone.matlab.values import INTEGER_CLASSES, to_array, to_class, to_numbers, to_value
 
 __all__ = [
-    "Inf", "NaN", "blkdiag", "eps", "eye", "false", "flintmax", "hankel", "inf", "intmax",
-    "intmin", "linspace", "logspace", "magic", "meshgrid", "nan", "nchoosek", "ndgrid", "ones",
-    "pi", "realmax", "realmin", "toeplitz", "true", "zeros",
+    "Inf", "NaN", "blkdiag", "eps", "eye", "false", "flintmax", "hankel", "inf", "intmax", "intmin",
+    "linspace", "logspace", "magic", "meshgrid", "nan", "nchoosek", "ndgrid", "ones", "pi",
+    "realmax", "realmin", "toeplitz", "true", "zeros",
 ]  # fmt: skip
 
 

@@ -24,8 +24,8 @@ from nnclone.matlab.language.operators import mldivide
 from nnclone.matlab.values import AnyArray, to_array, to_value
 
 __all__ = [
-    "conv", "conv2", "fft", "fftshift", "filter", "gradient", "ifft", "interp1", "movmean",
-    "pchip", "poly", "polyder", "polyfit", "polyval", "roots", "smooth", "spline",
+    "conv", "conv2", "fft", "fftshift", "filter", "gradient", "ifft", "interp1", "movmean", "pchip",
+    "poly", "polyder", "polyfit", "polyval", "roots", "smooth", "spline",
 ]  # fmt: skip
 
 

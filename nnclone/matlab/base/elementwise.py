@@ -20,12 +20,11 @@ from nnclone.matlab.values import REAL_TYPES, AnyArray, rounded, to_class, to_nu
 
 __all__ = [
     "abs", "acos", "acosd", "acosh", "angle", "asin", "asind", "asinh", "atan", "atan2", "atan2d",
-    "atand", "atanh", "bitand", "bitor", "bitxor", "ceil", "complex", "conj", "cos", "cosd",
-    "cosh", "cot", "csc", "deg2rad", "erf", "erfc", "erfinv", "exp", "expm1", "factorial", "fix",
-    "floor", "gamma", "gammaln", "gcd", "hypot", "imag", "isfinite", "isinf", "isnan", "lcm",
-    "log", "log1p", "log2", "log10", "mod", "nextpow2", "nthroot", "pow2", "rad2deg", "real",
-    "rem", "round", "sec", "sech", "sign", "sin", "sinc", "sind", "sinh", "sqrt", "tan", "tand",
-    "tanh",
+    "atand", "atanh", "bitand", "bitor", "bitxor", "ceil", "complex", "conj", "cos", "cosd", "cosh",
+    "cot", "csc", "deg2rad", "erf", "erfc", "erfinv", "exp", "expm1", "factorial", "fix", "floor",
+    "gamma", "gammaln", "gcd", "hypot", "imag", "isfinite", "isinf", "isnan", "lcm", "log", "log1p",
+    "log2", "log10", "mod", "nextpow2", "nthroot", "pow2", "rad2deg", "real", "rem", "round", "sec",
+    "sech", "sign", "sin", "sinc", "sind", "sinh", "sqrt", "tan", "tand", "tanh",
 ]  # fmt: skip
 
 OnArray = Callable[..., Any]

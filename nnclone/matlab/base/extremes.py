@@ -8,6 +8,7 @@ from nnclone.matlab.base.arguments import (
     along,
     common_type,
     expanded,
+    is_double_vector,
     is_empty,
     results,
     split_flags,
@@ -15,7 +16,7 @@ from nnclone.matlab.base.arguments import (
     to_whole,
 )
 from nnclone.matlab.base.ordering import sort
-from nnclone.matlab.base.reductions import is_double_vector, reduction, running
+from nnclone.matlab.base.reductions import reduction, running
 from nnclone.matlab.values import REAL_TYPES, AnyArray, to_array, to_class, to_value
 
 __all__ = ["bounds", "cummax", "cummin", "max", "maxk", "min", "mink", "nanmax", "nanmin"]
@@ -59,6 +60,13 @@ def min(x: Any, y: Any = None, *options: Any, nargout: int = 1) -> Any:
 nanmax, nanmin = max, min
 
 
+def _is_limit_of(limit: Any, vector: Any) -> bool:
+    """Tell whether NumPy alone can compare these, as when a search keeps a point in its bounds."""
+    if not is_double_vector(vector):
+        return False
+    return type(limit) in REAL_TYPES or (is_double_vector(limit) and limit.shape == vector.shape)
+
+
 def _comparable(x: Any) -> AnyArray:
     array = to_array(x)
     return array if array.dtype.kind == "b" else to_reals(x)
@@ -73,6 +81,8 @@ def _extreme(
     options: tuple[Any, ...],
     nargout: int,
 ) -> Any:
+    if not options and nargout <= 1 and (_is_limit_of(x, y) or _is_limit_of(y, x)):
+        return to_value(skipping_nan(x, y))
     numbers, flags = split_flags(function, options, "all", "omitnan", "includenan")
     pick = keeping_nan if "includenan" in flags else skipping_nan
     if y is not None and not (options and is_empty(y)):

@@ -31,8 +31,7 @@ from nnclone.matlab.values import (
 )
 
 __all__ = [
-    "categorical", "categories", "confusionmat", "countcats", "dummyvar", "grp2idx",
-    "onehotencode",
+    "categorical", "categories", "confusionmat", "countcats", "dummyvar", "grp2idx", "onehotencode",
 ]  # fmt: skip
 
 _TEXTS = ("cell", "string")
@@ -130,7 +129,9 @@ def dummyvar(groups: Any) -> Any:
     matrix = to_array(double(groups))
     to_positions(matrix[~np.isnan(matrix)], np.inf, "The groups of dummyvar")
     columns = matrix if len(matrix) == 1 else matrix.T
-    return to_value(np.hstack([_one_hot(c[:, None], int(np.nanmax(c)), 1) for c in columns]))
+    return to_value(
+        np.hstack([_one_hot(c[:, None], int(np.fmax.reduce(c, initial=0)), 1) for c in columns])
+    )
 
 
 def onehotencode(labels: Any, dim: Any, *options: Any) -> Any:

@@ -10,6 +10,7 @@ from nnclone.matlab.base.arguments import (
     choice,
     described,
     flat,
+    is_double_vector,
     is_empty,
     named_options,
     results,
@@ -26,15 +27,15 @@ __all__ = ["find", "issorted", "sort"]
 
 def sort_keys(x: Any) -> AnyArray:
     """Return doubles that are in the same order as the elements, which may be texts."""
+    array = to_array(x)
+    if array.dtype.kind not in "OT":
+        return to_reals(array).astype(np.float64, copy=False)
     if class_of(x) == "categorical":
         return to_array(double(x))
-    array = to_array(x)
     if class_of(x) == "string" or iscellstr(x):
         ranks = np.unique(array.astype(STRINGS).ravel(), return_inverse=True)[1]
         return ranks.reshape(array.shape).astype(np.float64)
-    if array.dtype.kind == "O":
-        raise TypeError(f"Only numbers and texts have an order, but got {described(x)}.")
-    return to_reals(array).astype(np.float64, copy=False)
+    raise TypeError(f"Only numbers and texts have an order, but got {described(x)}.")
 
 
 def _descending_order(keys: AnyArray, axis: int) -> AnyArray:
@@ -54,6 +55,9 @@ def sort(x: Any, *options: Any, nargout: int = 1) -> Any:
     >>> sort(np.array([[2, 9, 2]]), 'descend', nargout=2)
     (array([[9., 2., 2.]]), array([[2., 1., 3.]]))
     """
+    if is_double_vector(x) and not options:
+        order = x.ravel().argsort(kind="stable").reshape(x.shape)
+        return results(nargout, x.take(order), order + 1.0)
     place = "auto"
     if len(options) > 1 and str(options[-2]).lower() == "missingplacement":
         pair = named_options("sort", options[-2:], MissingPlacement=place)

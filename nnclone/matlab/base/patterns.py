@@ -14,6 +14,7 @@ from nnclone.matlab.base.arguments import (
     results,
     split_flags,
     to_scalar,
+    to_whole,
     unsupported,
 )
 from nnclone.matlab.base.formatting import unescaped
@@ -22,8 +23,8 @@ from nnclone.matlab.values import String, class_of, object_array, to_text, to_va
 from nnclone.structs import Struct
 
 __all__ = [
-    "contains", "endsWith", "erase", "regexp", "regexpi", "regexprep", "replace", "split",
-    "startsWith", "strfind", "strrep", "strsplit", "strtok",
+    "contains", "endsWith", "erase", "extractAfter", "extractBefore", "regexp", "regexpi",
+    "regexprep", "replace", "split", "startsWith", "strfind", "strrep", "strsplit", "strtok",
 ]  # fmt: skip
 
 _WHITE_SPACE = Cell(" \f\n\r\t\v")
@@ -108,6 +109,30 @@ def replace(text: Any, old: Any, new: Any) -> Any:
 def erase(text: Any, old: Any) -> Any:
     """Remove each occurrence of any of the texts in `old`."""
     return replace(text, old, "")
+
+
+def _around(text: Any, mark: Any, side: int) -> Any:
+    def part(row: str) -> str:
+        if class_of(mark) == "double":
+            position = to_whole(mark, "The position", least=0 if side else 1)
+            if position > len(row) + (not side):
+                raise ValueError(f"The position {position} lies beyond the text {row!r}.")
+            return row[position:] if side else row[: position - 1]
+        if to_text(mark) not in row and class_of(text) == "string":
+            raise unsupported(f"The missing string for a text without {to_text(mark)!r}")
+        return row.partition(mark)[side] if mark in row else ""
+
+    return each_text(text, part)
+
+
+def extractBefore(text: Any, mark: Any) -> Any:
+    """Return the part before a position, or before the first occurrence of a text."""
+    return _around(text, mark, 0)
+
+
+def extractAfter(text: Any, mark: Any) -> Any:
+    """Return the part after a position, or after the first occurrence of a text."""
+    return _around(text, mark, 2)
 
 
 def _parts(text: Any, parts: list[str], shape: tuple[int, int]) -> Any:

@@ -9,6 +9,7 @@ from nnclone import stream
 from nnclone.matlab.base.arguments import (
     expanded,
     flat,
+    silently,
     to_floats,
     to_scalar,
     to_shape,
@@ -76,12 +77,14 @@ def _parameters(values: tuple[Any, ...], sizes: tuple[Any, ...]) -> tuple[AnyArr
     return expanded(*arrays, np.empty(shapes.pop() if shapes else (1, 1)))[:-1]
 
 
+@silently
 def unifrnd(low: Any, high: Any, *sizes: Any) -> Any:
     """Return uniform numbers between two limits."""
     a, b = _parameters((low, high), sizes)
     return to_value(np.where(a <= b, a + (b - a) * rand(*a.shape), np.nan))
 
 
+@silently
 def normrnd(mu: Any, sigma: Any, *sizes: Any) -> Any:
     """Return normal numbers with this mean and standard deviation."""
     centre, spread = _parameters((mu, sigma), sizes)

@@ -4,6 +4,7 @@ Each takes a dimension, several or 'all', and 'omitnan'. Without a dimension it 
 first one that is not 1, and ``[]`` counts as an empty column.
 """
 
+import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -13,6 +14,7 @@ from nnclone.matlab.base.arguments import (
     along,
     at_most,
     flat,
+    is_double_vector,
     is_empty,
     padded,
     results,
@@ -72,6 +74,8 @@ def reduction(function: str, array: AnyArray, options: Sequence[Any]) -> Reducti
     """Read the options of a reduction. Several dimensions are merged into the first of them."""
     if not options:
         return Reduction(*along(array.reshape(0, 1) if array.shape == (0, 0) else array), set())
+    if len(options) == 1 and type(options[0]) is int:
+        return Reduction(*along(array, options[0]), set())
     numbers, flags = split_flags(function, options, "all", "omitnan", "includenan")
     [dim] = at_most(1, function, numbers)
     if "all" in flags:
@@ -82,19 +86,16 @@ def reduction(function: str, array: AnyArray, options: Sequence[Any]) -> Reducti
         return Reduction(*along(array, dim), flags)
     axes = sorted({number - 1 for number in to_wholes(dim, "A dimension", least=1)})
     array = padded(array, axes[-1] + 1)
-    for axis in axes[1:]:
-        array = np.concatenate(np.split(array, array.shape[axis], axis), axes[0])
-    return Reduction(array, axes[0], flags)
+    shape = [1 if axis in axes else size for axis, size in enumerate(array.shape)]
+    shape[axes[0]] = math.prod(array.shape[axis] for axis in axes)
+    together = np.moveaxis(array, axes, range(axes[0], axes[0] + len(axes)))
+    return Reduction(together.reshape(shape, order="F"), axes[0], flags)
 
 
 def in_class_of(x: Any, result: AnyArray) -> Any:
     """Return a result that was computed in doubles in the integer class of `x`, if it has one."""
     dtype = to_numbers(x).dtype
     return to_value(to_class(result, dtype) if dtype.kind in "iu" else result)
-
-
-def is_double_vector(x: Any) -> bool:
-    return type(x) is np.ndarray and x.ndim == 2 and 1 in x.shape and x.dtype.char == "d"
 
 
 def sum(x: Any, *options: Any) -> Any:

@@ -12,7 +12,20 @@ from nnclone.errors import notice
 from nnclone.matlab.base.arguments import choice, to_whole, unsupported
 from nnclone.matlab.values import to_text
 
-__all__ = ["beep", "clc", "exit", "format", "home", "ismac", "ispc", "isunix", "pause", "quit"]
+__all__ = [
+    "beep",
+    "clc",
+    "echo",
+    "exit",
+    "format",
+    "home",
+    "ismac",
+    "ispc",
+    "isunix",
+    "more",
+    "pause",
+    "quit",
+]
 
 _NUMBER_FORMATS = ("short", "long", "shortg", "longg", "shorte", "longe", "bank")
 
@@ -72,6 +85,16 @@ home = clc
 
 def beep(state: Any = None) -> None:
     """Do nothing, since there is no sound."""
+
+
+def more(state: Any = None) -> None:
+    """Do nothing, since output never waits for a key."""
+
+
+def echo(*words: Any) -> None:
+    """Do nothing, and say so the first time that it is switched on."""
+    if "off" not in words:
+        say_once("echo does nothing here: the script's lines are not printed.")
 
 
 def pause(seconds: Any = None) -> None:

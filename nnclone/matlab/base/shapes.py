@@ -146,6 +146,8 @@ def repmat(x: Any, *counts: Any) -> Any:
 def repelem(x: Any, *counts: Any) -> Any:
     """Return each element repeated, along a vector or with one count for each dimension."""
     array = padded(to_array(x), len(counts))
+    if not counts:
+        raise TypeError("repelem needs the number of repeats.")
     if len(counts) == 1:
         if not is_vector(array):
             raise ValueError("repelem of a matrix needs a count for each dimension.")

@@ -196,6 +196,7 @@ def quantile(x: Any, probabilities: Any, *dim: Any) -> Any:
     return prctile(x, 100 * to_reals(probabilities), *dim)
 
 
+@silently
 def iqr(x: Any, *dim: Any) -> Any:
     """Return the distance between the quartiles."""
     return prctile(x, 75, *dim) - prctile(x, 25, *dim)
@@ -209,8 +210,8 @@ def pca(x: Any, *options: Any, nargout: int = 1) -> Any:
     """
     count, is_centred = named_options("pca", options, NumComponents=None, Centered=True).values()
     data = to_matrix(to_reals(x), "pca")
-    if np.isnan(data).any():
-        raise unsupported("pca of data with NaN")
+    if not (data.size and np.isfinite(data).all()):
+        raise unsupported("pca of data that is empty or has NaN")
     is_centred = bool(to_scalar(is_centred, "Centered"))
     mu, freedom = data.mean(axis=0) * is_centred, len(data) - is_centred
     _, singular, directions = np.linalg.svd(data - mu, full_matrices=False)
@@ -235,6 +236,7 @@ def pdist2(x: Any, y: Any, metric: Any = "euclidean") -> Any:
     return to_value(cdist(to_matrix(x, "pdist2"), to_matrix(y, "pdist2"), names.get(name, name)))
 
 
+@silently
 def immse(x: Any, y: Any) -> Any:
     """Return the mean squared difference of two arrays of the same size."""
     if shape_of(x) != shape_of(y):
@@ -249,18 +251,21 @@ def _normal(x: Any, mu: Any, sigma: Any) -> tuple[AnyArray, AnyArray, AnyArray]:
     return values, centre, np.where(spread > 0, spread, np.nan)
 
 
+@silently
 def normpdf(x: Any, mu: Any = 0, sigma: Any = 1) -> Any:
     """Return the density of a normal distribution."""
     x, mu, sigma = _normal(x, mu, sigma)
     return to_value(np.exp(-0.5 * ((x - mu) / sigma) ** 2) / (np.sqrt(2 * np.pi) * sigma))
 
 
+@silently
 def normcdf(x: Any, mu: Any = 0, sigma: Any = 1) -> Any:
     """Return the probability that a normal number is below `x`."""
     x, mu, sigma = _normal(x, mu, sigma)
     return erfc((mu - x) / sigma / np.sqrt(2)) / 2
 
 
+@silently
 def norminv(p: Any, mu: Any = 0, sigma: Any = 1) -> Any:
     """Return the inverse of `normcdf`."""
     from scipy.special import ndtri

@@ -6,15 +6,26 @@ import sys
 from itertools import count
 from typing import IO, Any
 
-from nnclone.matlab.base.arguments import choice, results, to_scalar, to_whole, unsupported
-from nnclone.matlab.base.formatting import formatted
+import numpy as np
+
+from nnclone.cell import Cell
+from nnclone.matlab.base.arguments import (
+    choice,
+    named_options,
+    results,
+    to_scalar,
+    to_whole,
+    unsupported,
+)
+from nnclone.matlab.base.formatting import formatted, unescaped
 from nnclone.matlab.base.paths import path_to_read, path_to_write
 from nnclone.matlab.base.scanning import scanned
 from nnclone.matlab.base.session import session
-from nnclone.matlab.values import class_of, to_text
+from nnclone.matlab.values import class_of, to_class, to_text, to_value
 
 __all__ = [
     "fclose", "feof", "fgetl", "fgets", "fileread", "fopen", "fprintf", "frewind", "fscanf",
+    "textscan",
 ]  # fmt: skip
 
 
@@ -67,7 +78,7 @@ def fprintf(first: Any, *arguments: Any, nargout: int = 0) -> Any:
 
 def _decoded(data: bytes) -> str:
     try:
-        return data.decode()
+        return data.decode("utf-8-sig")
     except UnicodeDecodeError:
         raise unsupported("Reading a text file that is not saved as UTF-8") from None
 
@@ -97,10 +108,41 @@ def frewind(number: Any) -> None:
 def fscanf(number: Any, template: Any, size: Any = None, *, nargout: int = 1) -> Any:
     """Read from a file as `sscanf` does from a text."""
     file = _file(number)
-    start, text = file.tell(), _decoded(file.read())
+    text = _decoded(file.read())
     values, total, stop = scanned(text, template, size)
-    file.seek(start + len(text[:stop].encode()))
+    file.seek(-len(text[stop:].encode()), os.SEEK_CUR)
     return results(nargout, values, total)
+
+
+def textscan(source: Any, template: Any, *pairs: Any) -> Cell:
+    """Return a cell with a column for each field of a format, from a file's number or a text.
+
+    Each line must have all fields, which are %f, %d and %s, or %*f and so on to skip one. The
+    options are 'Delimiter' and 'HeaderLines'.
+    """
+    delimiter, header = named_options("textscan", pairs, Delimiter="", HeaderLines=0).values()
+    fields = to_text(template, "The format").replace(" ", "")
+    if not re.fullmatch(r"(%\*?[fnds])+", fields):
+        raise unsupported(f"The format {template!r} in textscan")
+    kinds, marks = fields.split("%")[1:], re.escape(unescaped(to_text(delimiter)))
+    text = source if isinstance(source, str) else _decoded(_file(source).read())
+    lines = [
+        line
+        for line in text.splitlines()[to_whole(header, "HeaderLines", least=0) :]
+        if line.strip()
+    ]
+    rows = [re.split(f"[{marks}]", line) if marks else line.split() for line in lines]
+    if any(len(row) != len(kinds) for row in rows):
+        raise unsupported(f"textscan of a line that does not have {len(kinds)} fields")
+    columns = [_column([row[k] for row in rows], kind[-1]) for k, kind in enumerate(kinds)]
+    return Cell(column for column, kind in zip(columns, kinds, strict=True) if kind[0] != "*")
+
+
+def _column(words: list[str], kind: str) -> Any:
+    if kind == "s":
+        return Cell((word.lstrip() for word in words), (len(words), 1))
+    numbers = np.array([float(word.strip() or "nan") for word in words])[:, None]
+    return to_value(to_class(numbers, np.int32) if kind == "d" else numbers)
 
 
 def fileread(name: Any) -> str:

@@ -84,7 +84,7 @@ def rmfield(value: Any, names: Any) -> Any:
 
 def getfield(value: Struct, name: Any) -> Any:
     """Return a field."""
-    return deepcopy(value[to_text(name, "The field's name")])
+    return deepcopy(_structs(value, "getfield").item()[to_text(name, "The field's name")])
 
 
 def setfield(value: Struct, name: Any, entry: Any) -> Any:

@@ -55,6 +55,12 @@ def _table(
     return result
 
 
+def _checked(x: Any) -> Table:
+    if not isinstance(x, Table):
+        raise TypeError(f"A table is needed here, but got {described(x)}.")
+    return x
+
+
 def _numbered(stem: str, count: int) -> list[str]:
     return [f"{stem}{number}" for number in range(1, count + 1)]
 
@@ -99,7 +105,8 @@ def table2array(x: Table) -> Any:
 def table2cell(x: Table) -> Cell:
     """Return a cell with an entry for each row and variable."""
     columns = [
-        v if isinstance(v := x[name], Cell) and v.shape[1] == 1 else num2cell(v, 2) for name in x
+        v if isinstance(v := x[name], Cell) and v.shape[1] == 1 else num2cell(v, 2)
+        for name in _checked(x)
     ]
     return Cell([to_value(entry) for column in columns for entry in column], x.shape)
 
@@ -156,7 +163,7 @@ def _variable_names(x: Table, chosen: Any) -> list[str]:
 
 def removevars(x: Table, unwanted: Any) -> Table:
     """Return a table without the variables of these names or numbers."""
-    rest = x.copy()
+    rest = _checked(x).copy()
     for name in _variable_names(x, unwanted):
         del rest[name]
     return rest
@@ -206,6 +213,8 @@ def rmmissing(x: Any, dim: Any = None, *, nargout: int = 1) -> Any:
         is_dropped = _missing(x).any(axis=1, keepdims=True)
         return results(nargout, x[~is_dropped, :], is_dropped)
     array, axis = along(to_array(x), dim)
+    if array.ndim != 2:
+        raise ValueError(f"rmmissing needs a matrix or a table, but got {described(x)}.")
     is_dropped = _missing(x).any(axis=1 - axis, keepdims=True)
     return results(nargout, like(x, array.compress(~is_dropped.ravel(), axis)), is_dropped)
 

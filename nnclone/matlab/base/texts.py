@@ -7,6 +7,7 @@ import numpy as np
 
 from nnclone.cell import Cell
 from nnclone.matlab.base.arguments import (
+    choice,
     copied,
     described,
     expanded,
@@ -37,9 +38,9 @@ from nnclone.matlab.values import (
 
 __all__ = [
     "append", "bin2dec", "blanks", "cellstr", "char", "convertCharsToStrings",
-    "convertStringsToChars", "deblank", "dec2bin", "isletter", "isspace", "lower", "newline",
-    "strcat", "strcmp", "strcmpi", "string", "strings", "strip", "strjoin", "strlength", "strncmp",
-    "strncmpi", "strtrim", "strvcat", "upper",
+    "convertStringsToChars", "deblank", "dec2bin", "isletter", "isspace", "isstrprop", "lower",
+    "newline", "strcat", "strcmp", "strcmpi", "string", "strings", "strip", "strjoin", "strlength",
+    "strncmp", "strncmpi", "strtrim", "strvcat", "upper",
 ]  # fmt: skip
 
 _BLANKS = " \t\n\v\f\r"
@@ -191,6 +192,13 @@ def isspace(text: Any) -> Any:
 def isletter(text: Any) -> Any:
     """Tell for each character whether it is a letter."""
     return _characters_that(str.isalpha, text)
+
+
+def isstrprop(text: Any, kind: Any) -> Any:
+    """Tell for each character whether it is 'alpha', 'digit', 'alphanum', 'upper' or 'lower'."""
+    tests = {"alpha": str.isalpha, "digit": str.isdigit, "alphanum": str.isalnum}
+    tests |= {"upper": str.isupper, "lower": str.islower, "wspace": str.isspace}
+    return _characters_that(tests[choice("isstrprop", kind, *tests)], to_text(text))
 
 
 def append(*texts: Any) -> Any:

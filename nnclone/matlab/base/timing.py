@@ -37,7 +37,7 @@ def toc(timer: Any = None, *, nargout: int = 1) -> Any:
     """Return the seconds since `tic`, or with ``nargout=0`` print them."""
     start = session().timer_start if timer is None else to_scalar(timer, "The timer") / 1e6
     if start is None:
-        raise RuntimeError("Call tic without an output before you call toc without an argument.")
+        raise RuntimeError("toc needs an earlier tic without an output: tic(nargout=0) in Python.")
     seconds = time.perf_counter() - start
     if nargout:
         return seconds
