@@ -118,6 +118,13 @@ def test_sim_keeps_the_blank_rows_of_a_workbook_and_of_a_single_column(net, run,
     np.testing.assert_array_equal(predictions(out), line(np.array([[np.nan, 0, np.nan, 2]])))
 
 
+def test_sim_does_not_guess_whether_0_1_is_a_header(net, run, tmp_path):
+    save("two.mat", net=newff(X[:2], T, 2))
+    (tmp_path / "pairs.csv").write_text("0,1\n0.5,2\n")
+    assert "--header-lines 1 or 0" in run("sim", "two.mat", "pairs.csv")[2]
+    assert predictions(run("sim", "two.mat", "pairs.csv", "--header-lines", 0)[1]).shape == (3, 2)
+
+
 def test_sim_writes_a_workbook_and_keeps_its_other_sheets(net, run, tmp_path):
     save_workbook(tmp_path / "y.xlsx", {"notes": [["mine"]], "predictions": [[0] * 9] * 200})
     for name, titles in [("y.xlsx", ["notes", "predictions"]), ("new.XLSX", ["predictions"])]:

@@ -226,6 +226,7 @@ def test_ambiguity_names_the_option_that_settles_it(saved, text, options, expect
         ('1,2,3\n4,"5,6\n7,8,9\n', "never closed"),
         ("a,b,c\n1,2,3\n1,234.5,5,6\n7,8,9\n", "line 3 has more cells"),
         ("1.5;2\n2,5;3\n", "line 2, column 1: '2,5'.*decimal="),
+        ("1 , 2 , 3\n4 , 5;5 , 6\n7 , 8 , 9\n", "line 2, column 2"),
         ("1,2,3\n4,5.5.5,6\n", "line 2, column 2"),
     ],
 )

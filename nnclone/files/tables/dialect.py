@@ -87,6 +87,8 @@ def numerals(line: str, delimiter: str) -> list[str]:
 
 
 def _digits(line: str, delimiter: str) -> int:
+    if delimiter == SPACE and {",", ";", "|"} & set(split(line, SPACE)):  # the spaces only pad
+        return 0
     return sum(map(str.isdigit, "".join(numerals(line, delimiter))))
 
 

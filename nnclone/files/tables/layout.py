@@ -52,7 +52,7 @@ def find_layout(
     rows = _Rows(grid, gaps)
     if header_lines is None:
         header, start = rows.find_start()
-        if samples and header is None and _counts_columns(grid.part(slice(start, None))):
+        if samples and header is None and _counts_columns(grid.part(slice(start, None)), gaps):
             header, start = start, start + 1
     else:
         start = int(np.searchsorted(grid.lines, header_lines, "right"))
@@ -175,15 +175,16 @@ def _shape(word: str | None) -> str | None:
     return word and re.sub("[0-9]+", "0", word)
 
 
-def _counts_columns(grid: Grid) -> bool:
+def _counts_columns(grid: Grid, must_be_sure: bool) -> bool:
     """Tell whether the first row is 0, 1, 2, ..., as pandas names columns that have no names."""
     values, below = grid.numbers[0, grid.kinds[0] != EMPTY], grid.numbers[1:]
     counts = len(values) > 1 and len(below) > 0 and (values == np.arange(len(values))).all()
     if not (counts and (len(values) > 3 or (below > np.floor(below)).any())):
         return False
-    notice(
-        f"{grid.place(0, 0)}: 0, 1, ... is read as a header. If it is data, pass header_lines=0."
-    )
+    place, line = grid.place(0, 0), grid.lines[0]
+    if must_be_sure and len(values) == 2:
+        raise ValueError(f"{place}: 0, 1 may be a header. Pass header_lines={line} or {line - 1}.")
+    notice(f"{place}: 0, 1, ... is read as a header. If it is data, pass header_lines={line - 1}.")
     return True
 
 
