@@ -152,4 +152,4 @@ def test_matlabs_own_files(run, tmp_path):
     np.savetxt(tmp_path / "x.csv", saved.inputs.T, delimiter=",")
     out = run("sim", FOLDER / case["file"], tmp_path / "x.csv")[1]
     np.testing.assert_allclose(predictions(out), saved.outputs, rtol=0, atol=1e-10)
-    assert "lacks: delays" in run("show", FOLDER / "narxnet_br.mat")[1]
+    assert "NARX Neural Network: 3+2-10-2, 232 weights" in run("show", FOLDER / "narxnet_br.mat")[1]
