@@ -108,6 +108,7 @@ RESULTS = [
     (lambda: m.double(m.categorical(FRUIT)), A("2 1 2 NaN")),
     (lambda: m.countcats(m.categorical(A("10 2 10"))), A("1 2")),
     (lambda: m.cellstr(m.categorical(A("1 0"), A("0 1"), Cell(["n", "y"]))), Cell(["y", "n"])),
+    (lambda: m.double(m.cat(2, m.categorical(5), m.categorical(A("7 5")))), A("1 2 1")),
     (lambda: m.grp2idx(FRUIT), A("1; 2; 1; NaN")),
     (lambda: m.dummyvar(A("1; 3; 1")), A("1 0 0; 0 0 1; 1 0 0")),
     (lambda: m.onehotencode(m.categorical(A("5 2 5")), 1), A("0 1 0; 1 0 1")),

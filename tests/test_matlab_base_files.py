@@ -99,6 +99,18 @@ def test_workbooks():
     assert numbers.tolist() == [[1, 2], [3, 4]] and (texts.shape, cells.shape) == ((1, 2), (3, 2))
 
 
+def test_an_old_workbook_is_never_read_in_place_of_what_was_written(folder):
+    with pytest.warns(NnWarning, match=r"new\.xls\.xlsx"):
+        m.xlswrite("new.xls", 5)
+    assert m.xlsread("new.xls") == 5
+    (folder / "old.xls").write_text("1")
+    with pytest.warns(NnWarning, match=r"old\.xls\.xlsx"):
+        m.xlswrite("old", 5)
+    assert (folder / "old.xls").read_text() == "1"
+    with pytest.raises(NotImplementedError, match=r"old\.xls\.xlsx"):
+        m.xlsread("old")
+
+
 def test_shipped_data_sets_have_matlabs_names():
     assert m.load("iris_dataset").irisTargets.shape == (3, 150)
     assert list(m.load("bodyfat_dataset.mat")) == ["bodyfatInputs", "bodyfatTargets"]

@@ -74,6 +74,12 @@ def isreal(x: Any) -> bool:
     return to_array(x).dtype.kind in "fiubU"
 
 
+def category_names(x: Any) -> list[str]:
+    """Return a categorical's categories. Parts that were joined each bring their own."""
+    groups = dict.fromkeys(element.categories for element in flat(to_array(x)))
+    return list(dict.fromkeys(name for group in groups for name in group))
+
+
 def double(x: Any) -> Any:
     """Return numbers as doubles. Strings are read, and categories give their positions."""
     if type(x) in REAL_TYPES:
@@ -82,7 +88,8 @@ def double(x: Any) -> Any:
         return str2double(x)
     if iscategorical(x):
         array = to_array(x)
-        codes = [np.nan if c.name is None else c.categories.index(c.name) + 1.0 for c in array.flat]
+        positions = {name: k + 1.0 for k, name in enumerate(category_names(x))}
+        codes = [positions.get(element.name, np.nan) for element in array.flat]
         return to_value(np.reshape(codes, array.shape))
     array = to_numbers(x)
     return to_value(array.astype(np.complex128 if array.dtype.kind == "c" else np.float64))

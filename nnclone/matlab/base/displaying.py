@@ -40,7 +40,8 @@ def _inline(value: Any) -> str | None:
     """Return a short value in one line, as it stands in a struct or a cell, or else None."""
     name, shape = class_of(value), shape_of(value)
     if name == "function_handle":
-        return f"@{getattr(value, '__name__', name)}"
+        title = getattr(value, "__name__", "")
+        return f"@{title}" if title.isidentifier() else "@(...)"
     if name not in _ARRAYS or name == "cell" or len(shape) > 2 or shape[0] != 1 or not shape[1]:
         return None
     if name == "char":

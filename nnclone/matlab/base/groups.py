@@ -16,7 +16,7 @@ from nnclone.matlab.base.arguments import (
     to_positions,
 )
 from nnclone.matlab.base.cells import cat
-from nnclone.matlab.base.classes import double
+from nnclone.matlab.base.classes import category_names, double
 from nnclone.matlab.base.formatting import num2str
 from nnclone.matlab.base.sets import ismember, unique
 from nnclone.matlab.base.texts import cellstr, strtrim, text_array
@@ -90,8 +90,7 @@ def categories(x: Any) -> Cell:
     """Return the names of a categorical's categories as a column."""
     if class_of(x) != "categorical":
         raise TypeError(f"A categorical is needed here, but got {described(x)}.")
-    groups = dict.fromkeys(element.categories for element in flat(to_array(x)))
-    names = dict.fromkeys(name for group in groups for name in group)
+    names = category_names(x)
     return Cell(names, (len(names), 1))
 
 

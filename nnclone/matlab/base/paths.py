@@ -79,6 +79,8 @@ def path_to_read(name: Any, *endings: str) -> Path:
     longer = [Path(f"{path}{ending}") for ending in endings]
     for candidate in (path, *longer) if path.suffix else (*longer, path):
         for found in _found(candidate):
+            if successor := session().outdated_files.get(found.resolve()):
+                raise unsupported(f"Reading {found} after its changes went to {successor}")
             if found.is_file():
                 return found
     wanted = longer[0] if longer and not path.suffix else path

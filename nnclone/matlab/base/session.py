@@ -37,6 +37,7 @@ class Session:
     timer_start: float | None = None
     search_path: list[Path] = field(default_factory=list)
     open_files: dict[int, IO[bytes]] = field(default_factory=dict)
+    outdated_files: dict[Path, Path] = field(default_factory=dict)  # each with its successor
     muted_warnings: set[str] = field(default_factory=set)
     notices_given: set[str] = field(default_factory=set)
 

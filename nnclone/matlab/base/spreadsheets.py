@@ -1,5 +1,6 @@
 """nnclone's readers and writers of tables, with a script's file names and values."""
 
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,8 @@ from nnclone.files import tables
 from nnclone.files.atomic import atomic_write
 from nnclone.matlab.base.arguments import named_options, results, to_matrix, to_whole
 from nnclone.matlab.base.formatting import formatted, unescaped
-from nnclone.matlab.base.paths import path_to_read, path_to_write
+from nnclone.matlab.base.paths import isfile, path_to_read, path_to_write
+from nnclone.matlab.base.session import say_once, session
 from nnclone.matlab.base.storage import load
 from nnclone.matlab.values import char_rows, class_of, shape_of, to_array, to_text
 from nnclone.structs import Struct
@@ -100,10 +102,24 @@ def _cells(value: Any) -> Any:
     return value if isinstance(value, Cell) else to_array(value)
 
 
+def _table_path(file: Any, ending: str) -> Path:
+    """Return where a table is written. Since nnclone writes no .xls, ``a.xls`` gets ``.xlsx`` too.
+
+    A later read of ``a.xls`` then finds the new file, or is refused if an older ``a.xls`` exists.
+    """
+    path = path_to_write(file, ending, adds=True)
+    if path.suffix.lower() != ".xls":
+        return path
+    successor = Path(f"{path}.xlsx")
+    session().outdated_files[path.resolve()] = successor
+    say_once(f"nnclone cannot write the old format of {path.name}, so it writes {successor.name}.")
+    return successor
+
+
 def writematrix(values: Any, file: Any, *pairs: Any) -> None:
     """Write a matrix or a cell to a text file or a workbook."""
     write = tables.writecell if isinstance(values := _cells(values), Cell) else tables.writematrix
-    write(values, path_to_write(file, ".txt", adds=True), *map(_plain, pairs))
+    write(values, _table_path(file, ".txt"), *map(_plain, pairs))
 
 
 writecell = writematrix
@@ -111,12 +127,13 @@ writecell = writematrix
 
 def writetable(table: Any, file: Any, *pairs: Any) -> None:
     """Write a table to a text file or a workbook."""
-    tables.writetable(table, path_to_write(file, ".txt", adds=True), *map(_plain, pairs))
+    tables.writetable(table, _table_path(file, ".txt"), *map(_plain, pairs))
 
 
 def xlswrite(file: Any, values: Any, *options: Any, nargout: int = 0) -> Any:
     """Write a matrix or a cell into a workbook. A sheet and a range may follow."""
-    tables.xlswrite(path_to_write(file, ".xlsx", adds=True), _cells(values), *map(_plain, options))
+    ending = ".xls" if isfile(f"{file}.xls") else ".xlsx"  # MATLAB would write into that file
+    tables.xlswrite(_table_path(file, ending), _cells(values), *map(_plain, options))
     return results(nargout, True) if nargout else None
 
 

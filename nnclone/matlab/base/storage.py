@@ -32,6 +32,7 @@ from nnclone.matlab.values import (
     to_text,
     to_value,
 )
+from nnclone.network.network import Network, UnsupportedNetwork
 from nnclone.optimize.record import TrainingRecord
 from nnclone.structs import CharMatrix, Struct, StructArray
 from nnclone.toolbox import datasets
@@ -104,7 +105,7 @@ def for_file(value: Any) -> Any:
     name = class_of(value)
     if name in _PLAIN_CLASSES:
         return to_array(value)
-    if name == "network":
+    if isinstance(value, Network | UnsupportedNetwork):
         return value
     if name in ("string", "categorical", "table"):
         say_once(
