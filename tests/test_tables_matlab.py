@@ -110,6 +110,11 @@ def test_csvwrite_and_dlmread_count_offsets_from_zero():
     same(dlmread("m.dat", "", "D2..D3"), [[2], [4]])
 
 
+@pytest.mark.parametrize("read", [csvread, dlmread])
+def test_empty_cells_may_be_zero_as_in_matlab(read):
+    same(read(saved("1,,3\n4,NaN,6\n7,8\n"), empty=0), [[1, 0, 3], [4, nan, 6], [7, 8, 0]])
+
+
 def test_workbooks_hold_every_digit_and_keep_their_other_cells():
     matrix = np.random.default_rng(0).normal(size=(20, 3)) * [1e-300, 1, 1e300]
     writematrix(matrix, "m.xlsx")

@@ -7,7 +7,7 @@ import numpy as np
 from nnclone.arrays import Array, Data, as_count
 from nnclone.errors import check_nargout
 from nnclone.files.atomic import FileName
-from nnclone.files.tables.cells import NUMBER, Area, Grid, parse_area, span
+from nnclone.files.tables.cells import EMPTY, NUMBER, Area, Grid, parse_area, span
 from nnclone.files.tables.layout import Layout, find_layout
 from nnclone.files.tables.reader import read_grid, reading_options
 from nnclone.files.tables.remarks import check_numbers, notice_left_out
@@ -167,7 +167,13 @@ def readmatrix(filename: FileName, *pairs: Any, **options: Any) -> Array:
 
 
 def csvread(
-    filename: FileName, row: int = 0, column: int = 0, range: Data = None, **options: Any
+    filename: FileName,
+    row: int = 0,
+    column: int = 0,
+    range: Data = None,
+    *,
+    empty: float = np.nan,
+    **options: Any,
 ) -> Array:
     """Read comma-separated numbers. Empty cells are NaN, where MATLAB gives 0.
 
@@ -178,6 +184,8 @@ def csvread(
         How many lines and columns to skip.
     range : [top, left, bottom, right] or str, optional
         The corners, counted from 0, or a range such as ``'A2:C9'``.
+    empty : float
+        The value of an empty cell. Pass 0 for MATLAB's numbers.
     **options
         ``delimiter``, ``decimal``, ``encoding`` and ``header_lines``, as for `readmatrix`.
 
@@ -193,11 +201,17 @@ def csvread(
     """
     options = reading_options("csvread", (), options)
     block = _read_block(filename, _offset_area(row, column, range), csv=True, **options)
-    return np.ascontiguousarray(block.numbers)
+    return np.where(block.kinds == EMPTY, empty, block.numbers)
 
 
 def dlmread(
-    filename: FileName, delimiter: str = "", row: Data = 0, column: int = 0, range: Data = None
+    filename: FileName,
+    delimiter: str = "",
+    row: Data = 0,
+    column: int = 0,
+    range: Data = None,
+    *,
+    empty: float = np.nan,
 ) -> Array:
     """Read delimited numbers. Empty cells are NaN, where MATLAB gives 0.
 
@@ -206,7 +220,7 @@ def dlmread(
     filename : str or path
     delimiter : str, optional
         By default it is found from the data.
-    row, column, range
+    row, column, range, empty
         As for `csvread`. A range may also stand in the place of `row`.
 
     Returns
@@ -222,7 +236,7 @@ def dlmread(
     """
     if isinstance(row, str) or np.size(row) == 4:
         row, range = 0, row
-    return csvread(filename, row, column, range, delimiter=delimiter or None)
+    return csvread(filename, row, column, range, empty=empty, delimiter=delimiter or None)
 
 
 def _offset_area(row: int, column: int, corners: Data) -> Area | None:
