@@ -85,8 +85,8 @@ def test_text_files(folder):
     m.dlmwrite("y.txt", A("1 3.14159265"), "\\t")
     m.dlmwrite("y.txt", A("2 3"), "-append", "delimiter", "\\t")
     assert m.dlmread("y.txt").tolist() == [[1, 3.1416], [2, 3]]
-    (folder / "gaps.csv").write_text("1,,3\n4,5,6\n")
-    assert m.csvread("gaps.csv").tolist() == [[1, 0, 3], [4, 5, 6]]
+    (folder / "gaps.csv").write_text("1,,3\n4,NaN,6\n")
+    assert m.isequaln(m.csvread("gaps.csv"), A("1 0 3; 4 NaN 6"))
     (folder / "named.csv").write_text("a,b\n1,2\n")
     assert m.isequal(m.importdata("named.csv").colheaders, Cell(["a", "b"]))
     assert m.readtable(String("named.csv")).b.tolist() == [[2]]

@@ -3,8 +3,6 @@
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from nnclone.cell import Cell
 from nnclone.files import tables
 from nnclone.files.atomic import atomic_write
@@ -65,16 +63,12 @@ def dlmread(file: Any, *options: Any) -> Any:
 
     As in MATLAB, an empty cell is 0.
     """
-    path = path_to_read(file)
-    numbers = tables.dlmread(path, *map(_plain, options))
-    if np.isnan(numbers).any() and b"nan" not in path.read_bytes().lower():
-        numbers[np.isnan(numbers)] = 0
-    return numbers
+    return tables.dlmread(path_to_read(file), *map(_plain, options), empty=0)
 
 
 def csvread(file: Any, *options: Any) -> Any:
-    """Return comma-separated numbers, as `dlmread` does."""
-    return dlmread(file, "", *options)
+    """Return comma-separated numbers, after skipping rows and columns. An empty cell is 0."""
+    return tables.csvread(path_to_read(file), *map(_plain, options), empty=0)
 
 
 def importdata(file: Any, *options: Any) -> Any:
