@@ -4,7 +4,21 @@ from nnclone.cell import Cell
 from nnclone.errors import NnWarning, nntwarn
 from nnclone.files.generate import genFunction
 from nnclone.files.matfile import load, save
-from nnclone.files.tables import csvread, importdata, readmatrix, writematrix, xlsread
+from nnclone.files.tables import (
+    Table,
+    csvread,
+    csvwrite,
+    dlmread,
+    importdata,
+    readmatrix,
+    readtable,
+    table2array,
+    writecell,
+    writematrix,
+    writetable,
+    xlsread,
+    xlswrite,
+)
 from nnclone.functions.performance import register_performance
 from nnclone.functions.transfer import (
     compet,
@@ -125,6 +139,7 @@ __all__ = [
     "NnWarning",
     "Struct",
     "StructArray",
+    "Table",
     "Trainer",
     "TrainingInterrupted",
     "TrainingRecord",
@@ -139,11 +154,13 @@ __all__ = [
     "confusion",
     "crossentropy",
     "csvread",
+    "csvwrite",
     "divideblock",
     "divideind",
     "divideint",
     "dividerand",
     "dividetrain",
+    "dlmread",
     "elliotsig",
     "feedforwardnet",
     "fitnet",
@@ -199,6 +216,7 @@ __all__ = [
     "randperm",
     "rands",
     "readmatrix",
+    "readtable",
     "register_performance",
     "register_trainer",
     "register_transfer",
@@ -223,6 +241,7 @@ __all__ = [
     "sse",
     "struct",
     "sumsqr",
+    "table2array",
     "tansig",
     "train",
     "trainbfg",
@@ -246,6 +265,9 @@ __all__ = [
     "vec2ind",
     "view",
     "wine_dataset",
+    "writecell",
     "writematrix",
+    "writetable",
     "xlsread",
+    "xlswrite",
 ]

@@ -13,7 +13,12 @@ import nnclone
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-EXAMPLES = sorted((ROOT / "docs" / "examples").glob("*.py"))
+# Those beside a .m file are its ports, which tests/test_run.py checks.
+EXAMPLES = sorted(
+    path
+    for path in (ROOT / "docs" / "examples").glob("*.py")
+    if not path.with_suffix(".m").exists()
+)
 # A Python block, or a table whose second column is the Python for its first.
 CODE = re.compile(r"^```python\n(.*?)^```|^\| MATLAB \| Python \|(.*?)\n\n", re.M | re.S)
 

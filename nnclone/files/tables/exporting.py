@@ -60,7 +60,6 @@ def writecell(cells: Any, filename: FileName, *pairs: Any, **options: Any) -> No
 
     Examples
     --------
-    >>> from nnclone.files.tables import writecell
     >>> writecell([['run', 'mse'], [1, 0.25]], 'runs.xlsx')
     >>> readmatrix('runs.xlsx').tolist()
     [[1.0, 0.25]]
@@ -80,7 +79,6 @@ def writetable(table: Table, filename: FileName, *pairs: Any, **options: Any) ->
 
     Examples
     --------
-    >>> from nnclone.files.tables import Table, writetable
     >>> writetable(Table({'x': [1.5, 2], 'kind': ['a', 'b']}), 'plants.csv')
     >>> open('plants.csv').read().split()
     ['x,kind', '1.5,a', '2,b']
@@ -119,7 +117,6 @@ def xlswrite(filename: FileName, values: Any, sheet: Any = None, range: str | No
 
     Examples
     --------
-    >>> from nnclone.files.tables import xlswrite
     >>> xlswrite('results.xlsx', [[1, 2], [3, 4]], 'errors', 'B2')
     >>> xlsread('results.xlsx', 'errors', 'C2:C3').tolist()
     [[2.0], [4.0]]
@@ -144,7 +141,6 @@ def csvwrite(filename: FileName, matrix: Data, row: int = 0, column: int = 0) ->
 
     Examples
     --------
-    >>> from nnclone.files.tables import csvwrite
     >>> csvwrite('data.csv', [[1, 2, 3], [4, 5, 6]])
     >>> csvread('data.csv').shape
     (2, 3)

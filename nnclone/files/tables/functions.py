@@ -229,7 +229,6 @@ def dlmread(
 
     Examples
     --------
-    >>> from nnclone.files.tables import dlmread
     >>> writematrix([[1, 2, 3], [4, 5, 6]], 'data.txt', 'Delimiter', ';')
     >>> dlmread('data.txt', ';', 1, 1)
     array([[5., 6.]])

@@ -40,7 +40,6 @@ def readtable(filename: FileName, *pairs: Any, **options: Any) -> Table:
     Examples
     --------
     >>> from pathlib import Path
-    >>> from nnclone.files.tables import readtable, table2array
     >>> _ = Path('plants.csv').write_text('height,width,kind\\n1.5,2,a\\n3,4,b\\n')
     >>> T = readtable('plants.csv')
     >>> T.kind, table2array(T[:, :2]).tolist()
