@@ -1,5 +1,7 @@
 """MATLAB's newff, train and sim in Python: the same lines, and the same numbers."""
 
+from typing import TYPE_CHECKING
+
 from nnclone.cell import Cell
 from nnclone.errors import NnWarning, nntwarn
 from nnclone.files.generate import genFunction
@@ -271,3 +273,15 @@ __all__ = [
     "xlsread",
     "xlswrite",
 ]
+
+if TYPE_CHECKING:
+    from nnclone.scripts.running import run as run
+else:
+
+    def __getattr__(name: str) -> object:
+        """Load `run`, and with it the translator, only when it is used."""
+        if name != "run":
+            raise AttributeError(f"module 'nnclone' has no attribute {name!r}")
+        from nnclone.scripts.running import run
+
+        return run
