@@ -81,6 +81,16 @@ RESULTS = [
     (lambda: m.sum(np.zeros((0, 0)), A("1 2")), 0),
     (lambda: m.extractAfter(FRUIT[:2], "e"), Cell(["ar", ""])),
     (lambda: m.extractBefore("pear", 3), "pe"),
+    (lambda: m.mink(A("3 NaN 1 2"), 2), A("1 2")),
+    (lambda: m.cat(1, m.nansum(GAPS), m.nanmean(GAPS)), A("12 14 15; 4 7 7.5")),
+    (lambda: m.cat(1, m.nanmedian(GAPS), m.nanvar(GAPS)), A("4 7 7.5; 9 8 40.5")),
+    (lambda: m.nanstd(A("1 NaN 2 3")), 1),
+    (lambda: m.immse(PAGES, PAGES + 2) + m.mean2(PAGES), 8.5),
+    (lambda: m.ismissing(FRUIT), A("0 0 0 1") > 0),
+    (lambda: m.cat(1, m.head(GAPS, 1), m.tail(GAPS, 1)), A("1 NaN 3; 7 9 12")),
+    (lambda: m.struct2array(Struct(a=1, b=A("2 3"))), A("1 2 3")),
+    (lambda: m.strlength(m.convertCharsToStrings(FRUIT)), A("4 3 4 0")),
+    (lambda: m.convertStringsToChars(strings("a", "b")), Cell(["a", "b"])),
     (lambda: m.pdist2(A("0 0; 3 0"), A("3 4")), A("5; 4")),
     (lambda: m.normcdf(m.norminv(0.3, 2, 5), 2, 5), 0.3),
     (lambda: m.normpdf(1, 1, 2), 1 / math.sqrt(8 * math.pi)),
@@ -205,6 +215,8 @@ def test_random_numbers_have_matlabs_values_and_shapes():
     m.rng(before)
     assert round(m.unifrnd(0, 10), 3) == 1.270
     m.rng(0)
+    assert m.unidrnd(A("10 100")).tolist() == [[9, 91]]
+    m.rng(0)
     assert m.randperm(8, 4).tolist() == [[6, 4, 7, 3]]
     m.rng(0)
     assert m.normrnd(10, 2, 2, 1).round(3).tolist() == [[11.075], [13.668]]
@@ -264,6 +276,8 @@ def test_errors_and_warnings(capsys):
     assert vars(caught(raised.value)) == {"identifier": "my:id", "message": "got 3"}
     with pytest.raises(MatlabError, match="100% sure"):
         m.assert_(False, "100% sure")
+    with pytest.raises(MatlabError, match="got 4"):
+        m.throw(m.MException("my:id", "got %d", 4))
     before = m.warning("off", "my:id")
     m.warning("my:id", "hidden")
     m.warning(before)
@@ -278,6 +292,19 @@ def test_input_reads_numbers_and_runs_nothing(monkeypatch):
     assert m.input("x? ", "s") == "1+1"
     with pytest.raises(NotImplementedError):
         m.input("x? ")
+
+
+def test_pause_says_once_that_it_does_nothing_and_quit_ends():
+    with pytest.warns(nnclone.NnWarning, match="pause") as notices:
+        m.pause()
+        m.pause(5)
+    assert len(notices) == 1
+    with pytest.raises(SystemExit, match="3"):
+        m.quit(3)
+
+
+def test_now_and_clock_tell_the_same_time():
+    assert abs(m.etime(m.clock(), m.now())) < 600
 
 
 def test_toc_prints_only_without_an_output(capsys):

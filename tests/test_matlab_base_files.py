@@ -93,6 +93,8 @@ def test_text_files(folder):
 
 
 def test_workbooks():
+    m.writetable(m.table(A("1; 2"), names=["x"]), "table.xlsx", "Sheet", np.float64(2))
+    assert m.readtable("table", "Sheet", 2).x.tolist() == [[1], [2]]
     m.xlswrite("book", Cell(["a", "b"]), np.float64(1), "A1")
     m.xlswrite("book", A("1 2; 3 4"), 1, "A2")
     numbers, texts, cells = m.xlsread("book", nargout=3)

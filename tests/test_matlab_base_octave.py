@@ -74,6 +74,10 @@ datestr(738000.123, 'yyyymmdd_HHMMSS'); etime([2020 3 1 0 0 1.5], [2020 2 28 23 
 2pol2cart 2cart2pol(M, O); 3peaks(K); peaks(V); detrend(F); detrend(V, 0); isprime(I); primes(30)
 perms([1 2 3]); sparse(I, I, K); sparse([1 1], [2 2], [3 4], 3, 3); max min(R, X); max min(V, V)
 max min(X, R); norm 2sort(R); isstrprop(T, 'alpha'); textscan('1,a', '%d %s', 'Delimiter', ',')
+int8 int32 uint16 uint32 ischar isinteger issparse sinc erfinv(A); acosd asind asin atanh tand(0.3)
+acosh(P); isa(U, 'integer'); cast(X, 'int8'); flintmax realmax realmin intmin ispc newline(); iqr(F)
+atan2d(M, O); complex(V, K); bitor(I, K); 2bounds(F); endsWith(C, 'b'); erase(T, 'a'); flipdim(A, D)
+regexpi('aAb', 'a'); getfield(Q, 'b'); strncmpi('abc', 'ABd', K)
 """
 FORMS = [
     f"{name}({arguments}"
