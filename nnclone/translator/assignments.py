@@ -1,15 +1,20 @@
 """Assignments, and expressions that stand alone."""
 
+from dataclasses import replace
+
 from nnclone import matlab
 from nnclone.translator import calls, expressions, indexing, networks, syntax, workspace
 from nnclone.translator import code as c
 from nnclone.translator.code import FOREIGN, Code, call, variable
 from nnclone.translator.facts import (
+    ANYTHING,
     CELL,
+    FLOAT,
     MASK,
     MATRIX,
     MISSING,
     NETWORK,
+    NUMBER,
     PLAIN,
     REAL,
     SERIES,
@@ -17,6 +22,7 @@ from nnclone.translator.facts import (
     UNDEFINED,
     UNKNOWN,
     Fact,
+    Variables,
 )
 from nnclone.translator.linear import ONE
 from nnclone.translator.scope import Scope
@@ -38,10 +44,31 @@ def assignment(scope: Scope, statement: syntax.Assignment) -> None:
     elif _deletes(targets[0], node):
         store(scope, targets[0], _DELETED)
     else:
-        store(scope, targets[0], expressions.value(scope, node))
+        before = dict(scope.variables) if isinstance(node, syntax.Lambda) else {}
+        store(scope, targets[0], _first_value(scope, node))
+        _note_lambda(scope, targets[0], node, before)
     for start, _ in map(syntax.split_chain, targets if statement.shows else []):
         if isinstance(start, syntax.Name):
             _display(scope, start.name)
+
+
+def _note_lambda(scope: Scope, target: Expression, node: Expression, kept: Variables) -> None:
+    """Remember an anonymous function that is only ever called, so that its calls prove facts."""
+    if not (isinstance(target, syntax.Name) and isinstance(node, syntax.Lambda)):
+        return
+    is_shared = target.name in scope.output_names or scope.depth or target.name in kept
+    if target.name in scope.called_only and not is_shared and "varargin" not in node.parameters:
+        scope.lambdas[target.name] = node, kept
+
+
+def _first_value(scope: Scope, node: Expression) -> Code:
+    """Translate a right side. Of a list such as ``c{:}``, an assignment takes the first."""
+    subscripts = node.arguments if isinstance(node, Index) and node.braces else []
+    is_list = any(isinstance(x, syntax.Colon | syntax.Range | syntax.Brackets) for x in subscripts)
+    code = expressions.value(scope, node, spreads=is_list)
+    if not code.is_spread:
+        return code
+    return Code(f"{code.text[1:]}[0]", shares=code.shares, parts=code.parts)
 
 
 def _display(scope: Scope, name: str) -> None:
@@ -87,8 +114,7 @@ def _bare(scope: Scope, node: Expression, shows: bool) -> None:
 def _is_silent(name: str) -> bool:
     """Say whether a function gives nothing when no output is taken."""
     spelled = calls.library_name(name)
-    packages = (getattr(matlab, package, None) for package in ("graphics", "toolbox"))
-    is_listed = any(spelled in getattr(package, "SILENT", ()) for package in packages)
+    is_listed = spelled in matlab.graphics.SILENT or spelled in matlab.toolbox.SILENT
     return is_listed or name in _SILENT or bool(spelled and calls.returns_nothing(spelled))
 
 
@@ -134,7 +160,7 @@ def store(scope: Scope, target: Expression, value: Code) -> None:
         return
     name = start.name
     if not steps:
-        value = scope.kept(value, name)
+        value = _indexable(scope, name, scope.kept(value, name))
         scope.emit(f"{variable(name)} = {value.text}")
         _define(scope, name, value)
         return
@@ -142,12 +168,24 @@ def store(scope: Scope, target: Expression, value: Code) -> None:
     is_sure = not scope.variables.get(name, MISSING).may_be(UNDEFINED)
     if scope.is_variable(name) and not is_sure:
         scope.unborn.add(name)
-        base = Code(base.text)  # it may be None, so only the functions may look at it
+        base = Code(
+            base.text, Fact(ANYTHING | UNDEFINED)
+        )  # it may be None, so only the functions may look at it
     path = expressions.target_path(scope, scope.program.proven(base), steps)
     old = scope.variables.get(name, MISSING) if scope.program.proofs else UNKNOWN
     if not (value is not _DELETED and _store_plainly(scope, name, old, steps, path, value)):
         scope.emit(f"{variable(name)} = {_changed(base, steps, path, value).text}")
     scope.define(name, _after(old, steps, path, value) if scope.program.proofs else UNKNOWN)
+
+
+def _indexable(scope: Scope, name: str, value: Code) -> Code:
+    """Hold a matrix that may be 1x1 as an array, if brackets will then do for its indexes."""
+    fact = value.fact
+    needs = 1 if ONE in (fact.rows, fact.columns) else 2
+    is_either = fact.only(NUMBER | FLOAT | MATRIX) and fact.may_be(MATRIX) and not fact.is_array
+    if not is_either or fact.is_scalar or scope.subscript_counts.get(name, 0) < needs:
+        return value
+    return replace(value, text=f"{c.NP}.atleast_2d({value.text})", fact=fact.but(kinds=MATRIX))
 
 
 def _store_plainly(

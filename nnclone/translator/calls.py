@@ -3,6 +3,7 @@
 import inspect
 import keyword
 import math
+import re
 from dataclasses import replace
 from functools import cache
 
@@ -42,6 +43,12 @@ _CONSTANTS = {
 _SAME_IN_NUMPY = {"abs", "exp", "sin", "cos", "tan", "tanh", "sqrt", "log", "log2", "log10"}
 _OPERATORS = {"plus": "+", "minus": "-", "times": ".*", "rdivide": "./", "power": ".^"}
 _TABLE_MAKERS = ("table", "array2table", "cell2table")
+# The result of these may be an argument that is a struct or a network, or may contain it.
+_MAY_HOLD_ARGUMENTS = {
+    *("repmat", "repelem", "reshape", "cat", "squeeze", "permute", "circshift", "num2cell"),
+    *("flip", "fliplr", "flipud", "flipdim", "rot90", "mat2cell", "cell2mat", "cell2struct"),
+    *("getfield", "setfield", "rmfield", "struct2array", "cellfun", "arrayfun", "structfun"),
+}
 _NEVER = {
     **dict.fromkeys(("eval", "evalin", "evalc", "assignin"), "runs text as a program"),
     **dict.fromkeys(("system", "dos", "unix"), "runs another program"),
@@ -128,7 +135,9 @@ def _borrowing(code: Code, arguments: list[Code]) -> Code:
     return replace(code, shares=shares, parts=frozenset() if code.fact.only(NUMERIC) else parts)
 
 
-def of_value(scope: Scope, callee: Code, arguments: list[Code], nargout: int | None) -> list[Code]:
+def of_value(
+    scope: Scope, callee: Code, arguments: list[Code], nargout: int | None, fact: Fact = UNKNOWN
+) -> list[Code]:
     """Call a handle or a network that a variable holds."""
     if callee.fact.only(NETWORK):
         return _library(scope, "sim", [callee, *arguments], nargout)
@@ -136,7 +145,7 @@ def of_value(scope: Scope, callee: Code, arguments: list[Code], nargout: int | N
         scope.program.note_several_outputs()
         code = call("feval", callee, *arguments, *_keyword(nargout))
     elif callee.fact.only(HANDLE):
-        code = callee.then(f"({c.listed(*arguments)})", UNKNOWN)
+        code = callee.then(f"({c.listed(*arguments)})", fact)
     else:
         code = call("feval", callee, *arguments)
     return [_borrowing(code, arguments)]
@@ -152,6 +161,8 @@ def function(scope: Scope, name: str, arguments: list[Code], nargout: int | None
         if name == "str2func":
             return [handle(scope, text.removeprefix("@"))]
         return function(scope, text, arguments[1:], nargout)
+    if name == "builtin" and arguments and (spelled := library_name(arguments[0].fact.text or "")):
+        return _library(scope, spelled, arguments[1:], nargout)
     if name == "feval" and arguments:
         return of_value(scope, arguments[0], arguments[1:], nargout)
     if code := workspace.function(scope, name, arguments):
@@ -190,7 +201,7 @@ def _library(scope: Scope, name: str, arguments: list[Code], nargout: int | None
         arguments = []
     if name == "struct":
         arguments = [scope.kept(argument, inside=True) for argument in arguments]
-    known: list[Fact] = []
+    known = [Fact(NETWORK)] if name in matlab.toolbox.NETWORK_MAKERS else []
     if not any(argument.is_spread for argument in arguments) and nargout is not None:
         given = [argument.fact for argument in arguments]
         known = results.results(name, given, nargout) or networks.toolbox_results(
@@ -198,27 +209,41 @@ def _library(scope: Scope, name: str, arguments: list[Code], nargout: int | None
         )
     if known and nargout == 1 and (code := _in_numpy(name, arguments, known[0])):
         return [code]
-    is_toolbox = name in getattr(networks.toolbox(), "__all__", ())
-    keywords = [] if nargout == 0 and _ignores_no_output(name) else _keyword(nargout)
-    text = call(name, *arguments, *keywords).text
+    is_toolbox = name in matlab.toolbox.__all__
+    text = call(name, *arguments, *_nargout_keyword(name, nargout)).text
+    if name == "struct" and known and _are_keywords(arguments[::2]):
+        pairs = zip(arguments[::2], arguments[1::2], strict=True)
+        text = call("Struct", *(f"{key.fact.text}={entry.text}" for key, entry in pairs)).text
     # A cell or a struct from a base function may hold its arguments' entries.
     parts = FOREIGN.union(*(argument.parts for argument in arguments))
-    is_own = is_toolbox or (
-        name in ("cell", "struct") and not any(x.shares or x.parts for x in arguments)
-    )
-    return [
+    is_shared = any(argument.shares or argument.parts for argument in arguments)
+    is_own = is_toolbox or (name == "struct" and not is_shared)
+    codes = [
         Code(text, fact, parts=frozenset() if is_own or fact.only(NUMERIC | IMMUTABLE) else parts)
         for fact in [*known, UNKNOWN]
     ]
+    if name in _MAY_HOLD_ARGUMENTS and any(x.fact.may_be(~NUMERIC & ~IMMUTABLE) for x in arguments):
+        return [_borrowing(code, arguments) for code in codes]
+    return codes
 
 
-def _ignores_no_output(name: str) -> bool:
-    if name == "fprintf":
-        return True
-    graphics = getattr(matlab, "graphics", None)
-    if name in getattr(graphics, "__all__", ()):
-        return name not in getattr(graphics, "ACTS_ON_NO_OUTPUT", ())
-    return name in getattr(networks.toolbox(), "__all__", ())
+def _are_keywords(names: list[Code]) -> bool:
+    texts = {name.fact.text or "" for name in names if name.text == repr(name.fact.text)}
+    is_plain = all(
+        re.fullmatch(r"[A-Za-z]\w*", x, re.ASCII) and not keyword.iskeyword(x) for x in texts
+    )
+    return is_plain and len(texts) == len(names)
+
+
+def _nargout_keyword(name: str, nargout: int | None) -> list[str]:
+    """Return ``nargout=``, where the function needs it."""
+    if name in matlab.graphics.ACTS_ON_NO_OUTPUT or (name == "fprintf" and nargout):
+        return [f"nargout={'nargout' if nargout is None else nargout}"]
+    takes_no_notice = name == "fprintf" or name in (
+        *matlab.graphics.__all__,
+        *matlab.toolbox.__all__,
+    )
+    return [] if nargout == 0 and takes_no_notice else _keyword(nargout)
 
 
 def _in_numpy(name: str, arguments: list[Code], result: Fact) -> Code | None:

@@ -43,6 +43,8 @@ class Code:
     shares: frozenset[str] = frozenset()  # the variables that it may be, or be a view of
     parts: frozenset[str] = frozenset()  # the variables whose entries or fields it may hold
     limits: tuple["Code", ...] = ()  # of a range
+    entries: tuple[float, ...] = ()  # of a vector that the script spells out
+    as_1d: str | None = None  # a vector's text as a 1-D array, where that is shorter
     is_grouped: bool = False  # the script has it in parentheses
     uses_end: bool = False  # it is `end`, perhaps less a number
 
@@ -127,3 +129,21 @@ def comment(text: str) -> str:
     if text.startswith("%") and not text.startswith("%%"):
         return "# %" + text  # editors know this as the start of a section
     return "#" + text if text[:1] in ("", " ", "\t", "%") else "# " + text
+
+
+_PIECE = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|#.*|, (?! )|[^'"#,()\[\]\n]+|[\s\S]""")
+_WIDTH = 80
+
+
+def wrapped(text: str) -> str:
+    """Break long lines after a comma, for a statement that the script continues with dots."""
+    pieces, depth, width, indent = [], 0, 0, ""
+    for piece in _PIECE.findall(text):
+        depth += (piece in "([") - (piece in ")]")
+        width += len(MARKED.sub(r"\2", piece))
+        if piece == "\n":
+            width, indent = 0, " "
+        elif piece == ", " and depth and width > _WIDTH:
+            piece, width = ",\n    " + indent, 4
+        pieces.append(piece)
+    return "".join(pieces)

@@ -2,13 +2,16 @@
 
 from dataclasses import replace
 
+from nnclone.matlab.toolbox.properties import is_property
 from nnclone.translator import calls, indexing, literals, networks, operators, syntax
 from nnclone.translator import code as c
 from nnclone.translator.code import COLON, FOREIGN, Code, call, variable
 from nnclone.translator.facts import (
+    FLOAT,
     HANDLE,
     IMMUTABLE,
     NETWORK,
+    NUMBER,
     OTHER,
     REAL,
     SERIES,
@@ -16,10 +19,14 @@ from nnclone.translator.facts import (
     TRUTH,
     UNKNOWN,
     Fact,
+    Variables,
+    scalar,
+    without_symbols,
 )
 from nnclone.translator.scope import Scope
 from nnclone.translator.syntax import Expression, Field, Index
 
+_TAKE_LISTS = {"horzcat", "vertcat", "cat", "deal", "char", "strvcat", "strcat"}
 _METHODS = ("test", "training")  # of a cvpartition, which MATLAB calls without parentheses
 
 
@@ -88,19 +95,64 @@ def _lambda(scope: Scope, node: syntax.Lambda) -> Code:
     names = {x.name for x in syntax.walk(node.body) if isinstance(x, syntax.Name)}
     captured = sorted(filter(scope.is_variable, names.difference(node.parameters)))
     keywords = [f"{variable(name)}={scope.kept(scope.read(name)).text}" for name in captured]
-    outer = scope.variables
-    scope.variables = outer | dict.fromkeys(node.parameters, UNKNOWN)
-    scope.ends.append(None)
-    body = value(scope, node.body)
+    body = _lambda_body(scope, node, scope.variables)
     if scope.program.handles_give_several and calls.has_several_outputs(scope, node.body):
-        body = chain(scope, node.body, nargout=None)[0]
+        body = _lambda_body(scope, node, scope.variables, passes_nargout=True)
         keywords.append("nargout=1")
-    scope.ends.pop()
-    scope.variables = outer
     parameters = ["*" * (name == "varargin") + variable(name) for name in node.parameters]
     star = ["*"] if keywords and "varargin" not in node.parameters else []
     head = " ".join(filter(None, ["lambda", c.listed(*parameters, *star, *keywords)]))
     return Code(f"{head}: {body.text}", Fact(HANDLE), c.LAMBDA)
+
+
+def _lambda_body(
+    scope: Scope, node: syntax.Lambda, captured: Variables, passes_nargout: bool = False
+) -> Code:
+    given = scope.program.lambda_parameters.get(id(node), [UNKNOWN] * len(node.parameters))
+    outer = scope.variables
+    scope.variables = captured | dict(zip(node.parameters, given, strict=True))
+    scope.ends.append(None)
+    body = chain(scope, node.body, None)[0] if passes_nargout else value(scope, node.body)
+    scope.ends.pop()
+    scope.variables = outer
+    return body
+
+
+def _call_of_lambda(scope: Scope, name: str, arguments: list[Code]) -> Fact:
+    """Note a call of an anonymous function whose calls are all known, and return its result."""
+    node, captured = scope.lambdas[name]
+    given = [argument.fact for argument in arguments]
+    if len(given) != len(node.parameters) or any(argument.is_spread for argument in arguments):
+        given = [UNKNOWN] * len(node.parameters)
+    scope.program.admit_lambda(node, given)
+    count = len(scope.refusals)
+    scope.lambdas.pop(name)  # in its own body, the name means something else
+    result = _lambda_body(scope, node, captured).fact
+    scope.lambdas[name] = node, captured
+    del scope.refusals[count:]  # they are listed where it is defined
+    return without_symbols(result)
+
+
+def _arguments(scope: Scope, function: str, nodes: list[Expression]) -> list[Code]:
+    """Translate a call's arguments. ``s(k).name`` is one value, unless lists are usual here."""
+    if function == "arrayfun" and len(nodes) >= 2 and isinstance(nodes[0], syntax.Lambda):
+        arrays = [value(scope, node, spreads=True) for node in nodes[1:]]
+        given = [_element(array.fact) for array in arrays] + [UNKNOWN] * len(nodes[0].parameters)
+        scope.program.admit_lambda(nodes[0], given[: len(nodes[0].parameters)])
+        return [value(scope, nodes[0]), *arrays]
+    return [value(scope, x, spreads=function in _TAKE_LISTS or not _is_one_field(x)) for x in nodes]
+
+
+def _element(array: Fact) -> Fact:
+    return (
+        scalar(FLOAT | NUMBER, array.low, array.high, array.whole) if array.only(REAL) else UNKNOWN
+    )
+
+
+def _is_one_field(node: Expression) -> bool:
+    owner = node.base if isinstance(node, Field) else None
+    several = syntax.Colon | syntax.Range | syntax.Brackets
+    return isinstance(owner, Index) and not any(isinstance(x, several) for x in owner.arguments)
 
 
 def subscripts(scope: Scope, base: Code, nodes: list[Expression]) -> list[Code]:
@@ -111,8 +163,6 @@ def subscripts(scope: Scope, base: Code, nodes: list[Expression]) -> list[Code]:
             continue
         has_end = any(isinstance(x, syntax.End) for x in syntax.walk(node))
         last = indexing.last_index(base, position, len(nodes)) if has_end else None
-        if last and base.text == "None":
-            last = c.whole_number(0)
         scope.ends.append(last and scope.program.proven(last))
         codes.append(value(scope, node, spreads=True))
         scope.ends.pop()
@@ -135,7 +185,7 @@ def chain(
     else:
         first = steps.pop(0) if steps and _is_parens(steps[0]) else None
         nodes = first.arguments if isinstance(first, Index) else []
-        arguments = [value(scope, argument, spreads=True) for argument in nodes]
+        arguments = _arguments(scope, name, nodes)
         arguments += calls.argument_names(scope, name, nodes)
         outputs = calls.function(scope, name, arguments, 1 if steps else nargout)
         if not steps:
@@ -144,9 +194,11 @@ def chain(
     several = nargout is None or nargout > 1
     if steps and _is_parens(last := steps[-1]) and isinstance(last, Index):
         code = _steps(scope, code, steps[:-1], spreads=False, is_called=True)
-        if several or code.fact.only(HANDLE) or code.fact.only(NETWORK):
-            arguments = [value(scope, argument, spreads=True) for argument in last.arguments]
-            return calls.of_value(scope, code, arguments, nargout)
+        is_lambda = name in scope.lambdas and len(steps) == 1
+        if several or is_lambda or code.fact.only(HANDLE) or code.fact.only(NETWORK):
+            arguments = _arguments(scope, name, last.arguments)
+            fact = _call_of_lambda(scope, name, arguments) if is_lambda else UNKNOWN
+            return calls.of_value(scope, code, arguments, nargout, fact)
         steps = [last]
     code = _steps(scope, code, steps, spreads or several)
     if several and code.is_spread:
@@ -208,7 +260,7 @@ def _may_be_property(base: Code, step: Field) -> bool:
     if base.fact.only(NETWORK):
         return True
     name = step.name
-    is_named = isinstance(name, syntax.Text) and networks.is_property(name.value)
+    is_named = isinstance(name, syntax.Text) and is_property(name.value)
     return base.fact.may_be(NETWORK) and is_named
 
 

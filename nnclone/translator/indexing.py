@@ -10,7 +10,7 @@ import math
 from dataclasses import replace
 from typing import NamedTuple
 
-from nnclone.translator.code import COLON, FOREIGN, Code, as_int, call, shifted
+from nnclone.translator.code import COLON, FOREIGN, NP, Code, as_int, call, shifted
 from nnclone.translator.facts import (
     BOOL,
     CELL,
@@ -66,12 +66,15 @@ def _pick(subscript: Code, extent: Linear | None) -> Pick | None:
     if ONE not in (fact.rows, fact.columns):
         return None
     count = fact.columns if fact.rows == ONE else fact.rows
-    flat = "[0]" if fact.rows == ONE else "[:, 0]"
+    flat = subscript.as_1d or subscript.then("[0]" if fact.rows == ONE else "[:, 0]", fact).text
     if fact.only(MASK) and same(count, extent):
-        return Pick("list", subscript.then(flat, fact).text, None, True)
+        return Pick("list", flat, None, True)
     if fact.only(MATRIX) and fact.whole and fact.low >= 1:
         is_inside = math.isfinite(fact.high) and at_most(Linear(int(fact.high)), extent)
-        return Pick("list", subscript.then(f"{flat}.astype(int) - 1", fact).text, count, is_inside)
+        spelled = [int(entry) - 1 for entry in subscript.entries]
+        return Pick(
+            "list", str(spelled) if spelled else f"{flat}.astype(int) - 1", count, is_inside
+        )
     return None
 
 
@@ -117,11 +120,11 @@ def _picks(base: Fact, subscripts: list[Code]) -> tuple[Pick, Pick] | None:
     return (rows, columns) if rows and columns else None
 
 
-def _key(base: Fact, rows: Pick, columns: Pick) -> str | None:
+def _key(base: Fact, rows: Pick, columns: Pick) -> str:
     """Return the text between the brackets, for a result that stays 2-D."""
     forms = rows.form, columns.form
     if forms == ("list", "list"):
-        return None
+        return f"{NP}.ix_({rows.text}, {columns.text})"
     if "one" not in forms or forms == ("one", "one"):
         return f"{rows.text}, {columns.text}"
     if rows.form == "one":
@@ -133,10 +136,6 @@ def _key(base: Fact, rows: Pick, columns: Pick) -> str | None:
         return f"{rows.text}, :"
     one_column = f"[{columns.text}]" if rows.form == "slice" else f"{columns.text}, None"
     return f"{rows.text}, {one_column}"
-
-
-def _has_list(key: str) -> bool:
-    return key.startswith("[") or (", [" in key and key.endswith("]"))
 
 
 def _elements(base: Fact, as_array: bool | None) -> Fact:
@@ -153,16 +152,28 @@ def read(base: Code, subscripts: list[Code]) -> Code:
     if fact.is_array and subscripts == [COLON]:
         count = fact.rows if fact.columns == ONE else fact.columns if fact.rows == ONE else None
         return base.viewed(".reshape(-1, 1, order='F')", fact.but(rows=count, columns=ONE))
-    if fact.is_array and (picks := _picks(fact, subscripts)) and (key := _key(fact, *picks)):
-        rows, columns = picks
-        is_one = rows.form == columns.form == "one"
-        result = _elements(fact, not is_one).but(rows=rows.size, columns=columns.size)
-        is_view = not (is_one or "list" in (rows.form, columns.form) or _has_list(key))
-        return base.viewed(f"[{key}]", result) if is_view else base.then(f"[{key}]", result)
+    picks = _picks(fact, subscripts) if fact.is_array or fact.only(CELL | SERIES) else None
+    if picks and fact.is_array:
+        return _read_plainly(base, *picks)
+    if picks and all(pick.form == "slice" or pick is _ONLY for pick in picks):
+        part = Fact(fact.kinds, picks[0].size, picks[1].size)
+        return replace(base.then(f"[{_key(fact, *picks)}]", part), parts=base.parts)
     code = call("at", base, *subscripts, fact=_read_fact(fact, subscripts))
     if code.fact.only(NUMERIC):
         return code
     return replace(code, parts=base.parts | FOREIGN)
+
+
+def _read_plainly(base: Code, rows: Pick, columns: Pick) -> Code:
+    key, forms = _key(base.fact, rows, columns), {rows.form, columns.form}
+    fact = _elements(base.fact, as_array=forms != {"one"}).but(rows=rows.size, columns=columns.size)
+    code = base.then(f"[{key}]", fact)
+    if len(forms) == 2 and "one" in forms:
+        code = replace(code, as_1d=base.then(f"[{rows.text}, {columns.text}]", fact).text)
+    # Slices give a view, and one position in a list of its own gives a copy.
+    copies = (f"[{rows.text}], {columns.text}", f"{rows.text}, [{columns.text}]")
+    is_view = "slice" in forms and "list" not in forms and key not in copies
+    return replace(code, shares=base.shares) if is_view else code
 
 
 def _count(subscript: Code, extent: Linear | None) -> Linear | None:
@@ -239,7 +250,7 @@ def plain_target(base: Fact, subscripts: list[Code], value: Fact) -> str | None:
         or (columns.form == "one" and value.columns == ONE and at_most(ONE, value.rows))
     )
     key = _key(base, rows, columns)
-    return f"[{key}]" if fits and key and not rows.form == columns.form == "one" else None
+    return f"[{key}]" if fits and not rows.form == columns.form == "one" else None
 
 
 def after_write(base: Fact, subscripts: list[Code], value: Fact) -> Fact:
@@ -255,14 +266,14 @@ def after_write(base: Fact, subscripts: list[Code], value: Fact) -> Fact:
     kinds = (MATRIX if classes & REAL else 0) | (MASK if classes & LOGICAL else 0)
     if (old.kinds | value.kinds) & COMPLEX:
         return Fact(kinds | COMPLEX | SCALAR)
-    rows, columns = _size_after_write(old, subscripts, base.may_be(UNDEFINED))
+    rows, columns = _size_after_write(old, subscripts, value, base.may_be(UNDEFINED))
     gaps = [] if same(rows, old.rows) and same(columns, old.columns) else [0]
     ends = [old.low, old.high, value.low, value.high, *gaps, *((0, 1) if kinds & MASK else ())]
     return Fact(kinds, rows, columns, min(ends), max(ends), old.whole and value.whole)
 
 
 def _size_after_write(
-    old: Fact, subscripts: list[Code], may_be_new: bool
+    old: Fact, subscripts: list[Code], value: Fact, may_be_new: bool
 ) -> tuple[Linear | None, Linear | None]:
     if len(subscripts) == 1:
         picks = None if may_be_new else _picks(old, subscripts)
@@ -278,7 +289,7 @@ def _size_after_write(
     for subscript, extent in zip(subscripts, (old.rows, old.columns), strict=True):
         pick = _pick(subscript, extent)
         stays = pick and pick.is_inside and (has_size if subscript is COLON else not may_be_new)
-        is_first = subscript.fact.constant == 1 and extent in (ZERO, ONE)
+        is_first = subscript.fact.constant == 1 and extent in (ZERO, ONE) and value.is_never_empty
         extents.append(extent if stays else ONE if is_first else None)
     return extents[0], extents[1]
 
@@ -287,7 +298,9 @@ def last_index(base: Code, position: int, count: int) -> Code:
     """Return ``end`` in subscript number `position`, from 1, out of `count`."""
     fact = base.fact
     is_flat = fact.only(NUMERIC | CELL | SERIES)
-    if count == 1:
+    if fact.may_be(UNDEFINED):
+        code = call("end", base, *[str(position), str(count)] * (count > 1), fact=length(None))
+    elif count == 1:
         known = element_count(fact)
         code = base.then(".size", known) if fact.is_array else call("numel", base, fact=known)
     elif position <= 2 and (is_flat or position < count):

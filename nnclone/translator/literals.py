@@ -83,7 +83,9 @@ def matrix(entries: list[list[Code]], rows: list[Row]) -> Code:
         fact = _elements(flat).but(rows=Linear(len(rows)), columns=Linear(len(entries[0])))
         if fact.kinds in (MATRIX, MASK):
             text = _laid_out([f"[{c.listed(*row)}]" for row in entries], rows)
-            return Code(f"{NP}.array([{text}]{', float' * (fact.kinds == MATRIX)})", fact)
+            numbers = tuple(float(entry.text) for entry in flat if entry.text.isdigit())
+            text = f"{NP}.array([{text}]{', float' * (fact.kinds == MATRIX)})"
+            return Code(text, fact, entries=numbers if len(numbers) == len(flat) else ())
     joined_rows = [_side_by_side(row) for row in entries]
     if len(rows) == 1 and not rows[0].comments:
         return joined_rows[0]

@@ -105,8 +105,14 @@ def _imports(file: File, spellings: dict[tuple[str, str], str], uses_numpy: bool
 
 
 def _trimmed(lines: list[Line]) -> list[Line]:
-    filled = [k for k, line in enumerate(lines) if line.text]
-    return lines[filled[0] : filled[-1] + 1] if filled else []
+    """Drop blank lines at both ends, and keep at most two in a row."""
+    kept: list[Line] = []
+    for line in lines:
+        if line.text or any(earlier.text for earlier in kept[-2:]):
+            kept.append(line)
+    while kept and not kept[-1].text:
+        kept.pop()
+    return kept
 
 
 def _sections(file: File, body: list[Line]) -> tuple[list[Line], list[list[Line]]]:

@@ -1,8 +1,7 @@
 """What the toolbox returns, and when a network's properties can be written as they stand."""
 
-from typing import Any
-
-from nnclone import matlab
+from nnclone.matlab import toolbox
+from nnclone.matlab.toolbox import properties
 from nnclone.translator.code import Code, as_int, attribute
 from nnclone.translator.facts import (
     MATRIX,
@@ -45,26 +44,32 @@ _KEEP_SIZE = {
     "premnmx",
     "prestd",
 }
+_NUMBERS = {
+    *("dividerand", "divideblock", "divideint", "divideind", "rands", "dist", "maxlinlr"),
+    *("learnp", "learnpn", "learnh", "learnwh", "regression", "postreg"),
+}
 _TRANSFERS = {"tansig", "logsig", "purelin", "hardlim", "hardlims", "radbas", "poslin", "softmax"}
 _ON_DATA = _KEEP_SIZE | _TRANSFERS | {"sim", "gsubtract", "gadd", "gmultiply", "minmax", "compet"}
 
 
-def toolbox() -> Any:
-    return getattr(matlab, "toolbox", None)
-
-
 def toolbox_results(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
     """Return the facts of a toolbox function's first outputs. The list may be short, or empty."""
-    if name in getattr(toolbox(), "NETWORK_MAKERS", ()):
+    if name in toolbox.NETWORK_MAKERS:
         return [Fact(NETWORK), *([_RECORD] if name == "train" else [])]
+    if not arguments and not name.endswith("_dataset"):
+        return []
     if name in _MEASURES:
         return [scalar(NUMBER, 0) if name != "crossentropy" else scalar(NUMBER)]
     if name.endswith("_dataset"):
         return [Fact(MATRIX | SERIES if name not in _MATRIX_DATA else MATRIX)] * 2
-    if name in ("con2seq", "tonndata", "preparets"):
+    if name in ("tonndata", "preparets") or (name == "con2seq" and not arguments[0].only(PLAIN)):
         return [Fact(SERIES | MATRIX if name == "tonndata" else SERIES)] * min(nargout, 4)
     if name in ("ind2vec", "vec2ind", "getwb") and all(x.only(PLAIN | NETWORK) for x in arguments):
         return [_PLACES.but(kinds=MATRIX, rows=ONE) if name == "vec2ind" else Fact(MATRIX)]
+    if name in _NUMBERS and all(x.only(PLAIN | TEXT | STRUCT) for x in arguments):
+        return [Fact(REAL)] * (1 if name.startswith("learn") else nargout)
+    if name == "con2seq":
+        return [Fact(SERIES, ONE, arguments[0].columns)]
     if name == "confusion":
         return [scalar(SCALAR), Fact(REAL)]
     return _on_data(name, arguments, nargout) if name in _ON_DATA else []
@@ -95,13 +100,9 @@ def _on_data(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
     return [result, Fact(STRUCT)] if name in ("mapminmax", "mapstd") else [result]
 
 
-def is_property(name: str) -> bool:
-    return toolbox() is None or bool(toolbox().properties.is_property(name))
-
-
 def plain_path(path: Path, is_write: bool) -> str | None:
     """Return text such as ``.IW[1, 1]``, if Python's own access gives MATLAB's result."""
-    if toolbox() is None or not toolbox().properties.is_plain(tuple(path), writing=is_write):
+    if not properties.is_plain(path, writing=is_write):
         return None
     text = ""
     for step in path:
@@ -121,4 +122,5 @@ def property_fact(path: Path, is_plain: bool) -> Fact:
             return Fact(SERIES)
         if len(path) == 2:
             return Fact(MATRIX if is_plain else REAL)
-    return UNKNOWN
+    name = path[-1].lower() if isinstance(path[-1], str) else ""
+    return scalar(SCALAR, 0, whole=True) if name in ("numlayers", "numweightelements") else UNKNOWN

@@ -204,6 +204,7 @@ def _transposed(a: Code, conjugates: bool) -> Code:
 def range_of(limits: list[Code]) -> Code:
     """Return ``first:last`` or ``first:step:last``, which indexes and loops may take apart."""
     fact = UNKNOWN
+    limits = limits[::2] if len(limits) == 3 and limits[1].text == "1" else limits
     first, last = limits[0].fact, limits[-1].fact
     if all(limit.fact.only(PLAIN) for limit in limits):
         step = limits[1].fact if len(limits) == 3 else literal(1)

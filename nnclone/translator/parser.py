@@ -62,7 +62,7 @@ class _Parser(ExpressionParser):
     def _finish(self, statement: Statement, first: Token) -> None:
         """Give a statement, or the head of a block, its line, its source and its comments."""
         last = self.tokens[self.position - 1].line
-        statement.line = first.line
+        statement.line, statement.is_continued = first.line, last > first.line
         statement.source = self.lexer.lines[first.line - 1]
         ahead = self.position + (self.token.kind in (";", ","))
         is_last_on_line = self.tokens[ahead].kind in ("\n", "file end")

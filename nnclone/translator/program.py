@@ -2,18 +2,19 @@
 
 import contextlib
 import warnings
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from nnclone import matlab
 from nnclone.translator import statements, syntax
 from nnclone.translator.code import Code
-from nnclone.translator.facts import UNKNOWN, Fact
+from nnclone.translator.facts import ANYTHING, UNDEFINED, Fact, joined, without_symbols
 from nnclone.translator.functions import Routine, translate_function
 from nnclone.translator.parser import parse
-from nnclone.translator.scope import Scope, assigned_names
+from nnclone.translator.scope import Scope
 from nnclone.translator.source import read_source
+from nnclone.translator.survey import assigned_names, name_uses
 
 
 @dataclass(eq=False)
@@ -33,6 +34,8 @@ class Program:
         self.handles_give_several = False
         self.reads_ans = False
         self._siblings: dict[str, Path] = {}
+        self.lambda_parameters: dict[int, list[Fact]] = {}
+        self._uses: dict[int, tuple[dict[str, int], set[str]]] = {}
         self._loaded: dict[tuple[str, ...], Any] = {}
         self._is_outdated = False  # something was translated with facts that no longer hold
         self._folder = path.parent
@@ -57,12 +60,26 @@ class Program:
         everyone = (routine for file in self.files.values() for routine in file.routines.values())
         return [routine for routine in everyone if routine.parameters is not None]
 
+    def uses(self, body: syntax.Block) -> tuple[dict[str, int], set[str]]:
+        if id(body) not in self._uses:
+            self._uses[id(body)] = name_uses(body)
+        return self._uses[id(body)]
+
+    def admit_lambda(self, node: syntax.Lambda, arguments: list[Fact]) -> None:
+        """Make an anonymous function's parameters hold for one more call."""
+        known = self.lambda_parameters.get(id(node))
+        given = list(map(without_symbols, arguments))
+        if known is not None:
+            given = [joined(old, new, widen=True) for old, new in zip(known, given, strict=True)]
+        self._is_outdated |= given != known
+        self.lambda_parameters[id(node)] = given
+
     def proven(self, code: Code) -> Code:
         """Return the code, without its facts if proofs are off. Plain text is still known."""
         if self.proofs:
             return code
-        fact = UNKNOWN.but(text=code.fact.text)
-        return Code(code.text, fact, code.level, code.shares, code.parts, (), code.is_grouped)
+        fact = Fact(ANYTHING | code.fact.kinds & UNDEFINED, text=code.fact.text)
+        return replace(code, fact=fact, limits=())
 
     def add_folders(self, names: list[str]) -> None:
         for name in names:

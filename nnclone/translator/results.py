@@ -293,7 +293,9 @@ def _find(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
     "unique setdiff union intersect diff diag sortrows inv pinv cov corrcoef corr zscore trapz dot"
 )
 def _some_matrix(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
-    return [Fact(_doubles(arguments[0]))] if _are(REAL, arguments, 1, 2) else []
+    if not _are(REAL, arguments, 1, 2):
+        return []
+    return [Fact(_doubles(*arguments))] + [Fact(REAL)] * nargout
 
 
 @rule("meshgrid")
@@ -302,6 +304,11 @@ def _meshgrid(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
     is_large = any(argument.is_never_scalar for argument in arguments)
     grid = grid.but(kinds=MATRIX if is_large else REAL)
     return [grid, grid] if _are(REAL, arguments, 1, 2) and nargout <= 2 else []
+
+
+@rule("ndgrid")
+def _ndgrid(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
+    return [Fact(REAL)] * 2 if _are(REAL, arguments, 1, 2) and nargout <= 2 else []
 
 
 @rule("norm det trace")

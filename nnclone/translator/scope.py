@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from nnclone.translator import facts, syntax
 from nnclone.translator.code import Code, call, library, variable
 from nnclone.translator.facts import UNDEFINED, UNKNOWN, Fact, Variables
+from nnclone.translator.survey import assigned_names
 
 if TYPE_CHECKING:
     from nnclone.translator.program import File, Program
@@ -38,22 +39,6 @@ class Exits:
     continues: list[Variables] = field(default_factory=list)
 
 
-def assigned_names(*nodes: syntax.Node) -> dict[str, int]:
-    """Return each assigned name, with the most steps that follow it on a left side."""
-    depths: dict[str, int] = {}
-    waiting = list(nodes)
-    while waiting:
-        node = waiting.pop()
-        waiting += [child for child in syntax.children(node) if isinstance(child, syntax.Statement)]
-        if isinstance(node, syntax.For | syntax.Try) and node.name:
-            depths.setdefault(node.name, 0)
-        for target in node.targets if isinstance(node, syntax.Assignment) else ():
-            start, steps = syntax.split_chain(target)
-            if isinstance(start, syntax.Name):
-                depths[start.name] = max(depths.get(start.name, 0), len(steps))
-    return depths
-
-
 class Scope:
     def __init__(self, program: "Program", file: "File", body: syntax.Block) -> None:
         self.program, self.file, self.body = program, file, body
@@ -70,6 +55,8 @@ class Scope:
         self.tries: list[list[tuple[str, Fact]]] = []  # all that each open `try` has assigned
         self.ends: list[Code | None] = []  # what `end` means in each open index
         self.depths = assigned_names(*body)
+        self.subscript_counts, self.called_only = program.uses(body)
+        self.lambdas: dict[str, tuple[syntax.Lambda, Variables]] = {}  # with what each has kept
         self.borrowed: set[str] = set()  # variables that may share memory with others
         self.unborn: set[str] = set()  # variables that must exist as None before they are set
         self.first_lines: dict[str, int] = {}  # where that None may go, in `lines`
@@ -99,6 +86,7 @@ class Scope:
 
     def define(self, name: str, fact: Fact) -> None:
         self.variables[name] = fact
+        self.lambdas.pop(name, None)
         self.first_lines.setdefault(name, self.statement_start)
         for assigned in self.tries:
             assigned.append((name, fact))

@@ -9,7 +9,8 @@ from nnclone.translator import code as c
 from nnclone.translator.code import Code, as_int, call, shifted, variable
 from nnclone.translator.facts import INT, MISSING, NUMBER, PLAIN, SCALAR, TEXT, Fact, Variables
 from nnclone.translator.linear import ONE, Linear, at_most, unknown
-from nnclone.translator.scope import Exits, Line, Scope, assigned_names
+from nnclone.translator.scope import Exits, Line, Scope
+from nnclone.translator.survey import assigned_names, is_read_outside
 
 _MOST_ROUNDS = 12  # after these, a loop gives up on what still changes
 
@@ -68,6 +69,8 @@ def _simple(scope: Scope, statement: syntax.Statement) -> None:
         _jump(scope, statement.word)
     elif isinstance(statement, syntax.Unsupported):
         scope.refuse(statement.reason)
+    if statement.is_continued:
+        scope.lines[start:] = [x._replace(text=c.wrapped(x.text)) for x in scope.lines[start:]]
     if len(scope.refusals) > first_refusal:
         del scope.lines[start:]
         _raises(scope, statement, first_refusal)
@@ -169,7 +172,7 @@ def _try(scope: Scope, statement: syntax.Try) -> None:
     scope.emit("except Exception as _error:" if statement.name else "except Exception:")
     if statement.name:
         scope.emit(f"    {variable(statement.name)} = {call('caught', '_error').text}")
-        scope.define(statement.name, facts.UNKNOWN)
+        scope.define(statement.name, Fact(facts.STRUCT))
     _indented(scope, statement.handler)
     _meet(scope, paths + _arrived(scope))
 
@@ -242,7 +245,7 @@ def _for(scope: Scope, statement: syntax.For) -> None:
     if _raises(scope, statement, first_refusal):
         rounds = Code("()")
     fact = scope.program.proven(rounds).fact
-    if not runs and (name in scope.output_names or _is_read_outside(scope.body, name)):
+    if not runs and (name in scope.output_names or is_read_outside(scope.body, name)):
         scope.emit(f"{variable(name)} = {c.NP}.zeros((0, 0))  # stays so if the loop does not run")
         scope.define(
             name, scope.program.proven(Code("", Fact(facts.MATRIX, low=1, whole=True))).fact
@@ -255,18 +258,6 @@ def _for(scope: Scope, statement: syntax.For) -> None:
 
     _, ends, breaks = _loop(scope, statement, begin)
     _meet(scope, ends + breaks if runs else [before, *ends, *breaks])
-
-
-def _is_read_outside(nodes: syntax.Block, name: str) -> bool:
-    """Say whether a name is used anywhere but inside a loop over it."""
-    waiting: list[syntax.Node] = list(nodes)
-    while waiting:
-        node = waiting.pop()
-        if isinstance(node, syntax.Name) and node.name == name:
-            return True
-        is_its_loop = isinstance(node, syntax.For) and node.name == name
-        waiting += [node.values] if is_its_loop else syntax.children(node)  # type: ignore[attr-defined]
-    return False
 
 
 def _rounds(values: Code) -> tuple[Code, bool]:

@@ -118,6 +118,7 @@ class Lambda(Expression):
 class Statement(Node):
     line: int = field(default=0, kw_only=True)
     comment: str | None = field(default=None, kw_only=True)  # at the end of its line
+    is_continued: bool = field(default=False, kw_only=True)
     source: str = field(default="", kw_only=True)
 
 

@@ -137,7 +137,9 @@ def _concatenate(arrays: list[AnyArray], axis: int) -> AnyArray:
     if not parts:
         return arrays[0].copy()
     if len({_other_extents(part, axis) for part in parts}) > 1:
-        parts = [part for part in parts if part.size] or [np.zeros((0, 0), parts[0].dtype)]
+        filled = [part for part in parts if part.size]
+        shaped = [part for part in parts if sorted(part.shape) != [0, 1]]
+        parts = filled or shaped or [np.zeros((0, 0), parts[0].dtype)]
     for part in parts:
         if _other_extents(part, axis) != _other_extents(parts[0], axis):
             direction = {0: "one above the other", 1: "side by side"}.get(axis, "in depth")

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from nnclone.errors import warn
+from nnclone.functions.solving import basic_solution
 from nnclone.matlab.language.joining import as_strings
 from nnclone.matlab.language.reading import elements
 from nnclone.matlab.values import (
@@ -172,14 +173,10 @@ def _solve(a: AnyArray, b: AnyArray) -> AnyArray:
         return np.asarray(solve(triangles, pivots, b)[0])
     if not np.isfinite(a).all():
         return solution + np.nan
-    q, r, order = linalg.qr(a, mode="economic", pivoting=True)
-    diagonal = np.abs(r.diagonal())
-    rank = np.count_nonzero(diagonal > max(a.shape) * 2.0**-52 * diagonal[0])
-    if rank < min(a.shape):
-        warn(f"The matrix is rank deficient: its rank is {rank}.")
-    projected = q[:, :rank].conj().T @ b
-    solution[order[:rank]] = linalg.solve_triangular(r[:rank, :rank], projected, check_finite=False)
-    return solution
+    solved = basic_solution(a, b)
+    if solved.is_rank_deficient:
+        warn(solved.warning())
+    return solved.x
 
 
 def mpower(a: Any, b: Any) -> Any:
