@@ -2,28 +2,26 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from nnclone.arrays import Array
+from nnclone.cli import export
 from nnclone.cli.columns import Columns
 from nnclone.cli.reading import add_reading_options, read_given_table
-from nnclone.errors import notice, suggestion
-from nnclone.files.matfile import find_mat_file, load
+from nnclone.cli.saved import chosen_network, networks_and_records, printable
+from nnclone.errors import notice
+from nnclone.files.matfile import find_mat_file
 from nnclone.files.tables.cells import TEXT
 from nnclone.files.tables.reader import find_table_file
 from nnclone.files.tables.workbook_writer import write_sheet
 from nnclone.files.tables.writer import is_workbook_name, write_csv, write_rows
-from nnclone.network.network import Network, UnsupportedNetwork, check_network
-from nnclone.optimize.record import TrainingRecord
-from nnclone.structs import Struct
 
 
 def add_commands(subparsers: Any) -> None:
-    """Add the two commands to the ``nnclone`` parser."""
+    """Add these commands, and ``export``, to the ``nnclone`` parser."""
     summary = "describe the networks in a .mat file"
     show = subparsers.add_parser("show", help=summary, description=summary)
     show.add_argument("model", metavar="FILE.mat")
@@ -33,6 +31,7 @@ def add_commands(subparsers: Any) -> None:
     sim = subparsers.add_parser("sim", help=summary, description=summary)
     _sim_options(sim)
     sim.set_defaults(run=_sim)
+    export.add_command(subparsers)
 
 
 def _sim_options(parser: ArgumentParser) -> None:
@@ -49,37 +48,8 @@ def _sim_options(parser: ArgumentParser) -> None:
     add_reading_options(parser)
 
 
-def _found(value: Any, place: str = "") -> Iterator[tuple[str, Any]]:
-    """Yield each network and record, at any depth, with its path as Python would write it."""
-    if isinstance(value, Network | UnsupportedNetwork | TrainingRecord):
-        yield place.removeprefix("."), value
-    elif isinstance(value, Struct | dict):
-        for name in value:
-            yield from _found(value[name], f"{place}.{name}")
-    elif isinstance(value, list | tuple) or getattr(value, "dtype", None) == np.dtype(object):
-        for position, entry in enumerate(value if getattr(value, "ndim", 1) else value.flat):
-            yield from _found(entry, f"{place}[{position}]")
-
-
-def _contents(filename: str) -> tuple[dict[str, Any], dict[str, TrainingRecord]]:
-    """Return a file's networks and its records."""
-    workspace = load(filename, "-mat")
-    found = dict(_found(workspace))
-    records = {name: value for name, value in found.items() if isinstance(value, TrainingRecord)}
-    networks = {name: value for name, value in found.items() if name not in records}
-    if not networks:
-        names = _printable(", ".join(workspace)) or "none"
-        raise ValueError(f"{filename} holds no network. Its variables: {names}.")
-    return networks, records
-
-
-def _printable(text: str) -> str:
-    """Escape control characters, which could steer the terminal."""
-    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
-
-
 def _show(given: Namespace) -> None:
-    networks, records = _contents(given.model)
+    networks, records = networks_and_records(given.model)
     parts = [f"{name} = {net!r}" for name, net in networks.items()]
     for name, tr in records.items():
         facts = ("num_epochs", "best_epoch", "best_perf", "best_vperf", "best_tperf")
@@ -87,21 +57,7 @@ def _show(given: Namespace) -> None:
             f"  {f:<12} {tr[f]:.6g}" for f in facts if isinstance(vars(tr).get(f), int | float)
         ]
         parts.append("\n".join([f"{name} = Training record. {tr.stop}".rstrip(), *lines]))
-    print(_printable("\n\n".join(parts)))
-
-
-def _chosen_network(given: Namespace) -> Network:
-    networks = _contents(given.model)[0]
-    if given.net is None and len(networks) > 1:
-        names = _printable(", ".join(networks))
-        raise ValueError(f"{given.model} holds several networks. Choose one with --net: {names}.")
-    name = given.net or next(iter(networks))
-    if name not in networks:
-        raise ValueError(f"{given.model} has no network {name!r}. {suggestion(name, networks)}")
-    net = check_network(networks[name])
-    if not net.input.size:
-        raise ValueError(f"The network in {given.model} was saved before it was trained.")
-    return net
+    print(printable("\n\n".join(parts)))
 
 
 def _inputs(given: Namespace, size: int) -> Array:
@@ -142,7 +98,7 @@ def _check_out(given: Namespace) -> None:
 def _sim(given: Namespace) -> None:
     _check_out(given)
     is_workbook = given.out and is_workbook_name(given.out)
-    net = _chosen_network(given)
+    net = chosen_network(given)
     y = np.atleast_2d(net(_inputs(given, net.input.size)))
     if unknown := np.count_nonzero(np.isnan(y).any(axis=0)):
         notice(f"Samples whose missing inputs give NaN: {unknown} of {y.shape[1]}.")
