@@ -35,15 +35,32 @@ class Series(NamedTuple):
             return self.signals[0]
         return np.concatenate([np.empty((0, self.columns)), *self.signals])
 
+    def blocks(self) -> list[Array]:
+        """Return each signal as (elements, steps, sequences)."""
+        return [signal.reshape(len(signal), self.steps, self.sequences) for signal in self.signals]
+
     def cell(self) -> Cell:
         """Return the series as users hold it. The entries are views of the signals."""
-        shape = (self.steps, self.sequences)
-        return PackedCell([s.reshape(len(s), *shape) for s in self.signals], self.steps)
+        return PackedCell(self.blocks(), self.steps)
+
+    def description(self) -> str:
+        entries = " and ".join(f"{size}x{self.sequences}" for size in self.sizes)
+        return f"a {len(self.signals)}x{self.steps} cell of {entries or 'no'} matrices"
 
     def between(self, start: int, stop: int) -> "Series":
         """Return the steps from `start` up to, and without, `stop`."""
         columns = slice(start * self.sequences, stop * self.sequences)
         return Series([s[:, columns] for s in self.signals], stop - start, self.sequences)
+
+    def window(self, start: int, stop: int, fill: float = np.nan) -> "Series":
+        """Return a copy of the steps `between` these, with `fill` for those outside the series."""
+        first, width = max(start, 0), self.sequences
+        known = self.between(first, max(min(stop, self.steps), first))
+        offset = (first - start) * width
+        signals = [np.full((size, (stop - start) * width), fill) for size in self.sizes]
+        for signal, values in zip(signals, known.signals, strict=True):
+            signal[:, offset : offset + known.columns] = values
+        return Series(signals, stop - start, width)
 
     def like(self, matrix: Array) -> "Series":
         """Return a matrix in the shape of `matrix()` as a series with these signals."""
@@ -72,7 +89,8 @@ def is_sequence(data: Data) -> bool:
     return is_list and _depth(data) >= 3
 
 
-def _as_cell(data: Data, signal_count: int) -> Cell:
+def as_cell(data: Data, signal_count: int = 1) -> Cell:
+    """Return the cell that a list stands for. A flat one is a row, unless it lists the signals."""
     if isinstance(data, Cell):
         return data
     if _depth(data) > 3:
@@ -99,13 +117,18 @@ def _joined_steps(entries: list[Any], name: str, row: int) -> Array:
     return steps.reshape(steps.shape + (1,) * (3 - steps.ndim)).swapaxes(0, 1)
 
 
+def as_joined(data: Data, name: str) -> Data:
+    """Return a series as one matrix with a column per step, and any other data as it is."""
+    return cell_series(data, name).matrix() if is_sequence(data) else data
+
+
 def _as_entry(array: Array) -> Array:
     return array if array.ndim >= 2 else array.reshape(-1, 1)
 
 
 def cell_series(data: Data, name: str, signal_count: int = 1) -> Series:
     """Return a cell, or a list that stands for one, as a series. Any size is allowed."""
-    cell = _as_cell(data, signal_count)
+    cell = as_cell(data, signal_count)
     steps = cell.shape[1]
     if isinstance(cell, PackedCell):
         arrays = [as_array(signal, name) for signal in cell.signals]

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from nnclone.arrays import Array, from_one_based, row_ranges
+from nnclone.arrays import Array, as_array, from_one_based, row_ranges
 from nnclone.functions.transforms import FlagUnknowns, KeepRows, Project, Rescale, Transform
 from nnclone.parameters import (
     FINITE,
@@ -18,6 +18,7 @@ from nnclone.parameters import (
     POSITIVE,
     Parameters,
     Registry,
+    Rule,
     field,
 )
 from nnclone.structs import Struct
@@ -32,6 +33,7 @@ class Processing(NamedTuple):
     # Says of fitted settings that a network leaves the step out, as one that changes nothing.
     is_idle: Callable[[Struct], bool] = attrgetter("no_change")
     fills_unknowns: bool = False
+    reads_values: bool = True  # False where `fit` reads only the number of rows
 
 
 def _column(values: Any) -> Array:
@@ -133,6 +135,31 @@ def _constant_rows_transform(ps: Struct) -> KeepRows:
     return KeepRows(from_one_based(ps.keep), constants)
 
 
+def _as_row_numbers(value: Any) -> Array:
+    numbers = as_array(value, "ind").flatten()
+    if np.count_nonzero((numbers < 1) | (numbers != np.floor(numbers))):
+        raise ValueError
+    return numbers
+
+
+class _RemoveRowsParameters(Parameters, label="removerows"):
+    ind = field(np.empty(0), Rule("row numbers from 1", _as_row_numbers), "the rows to remove")
+
+
+def _fit_removed_rows(x: Array, p: _RemoveRowsParameters) -> Struct:
+    if np.count_nonzero(p.ind > len(x)):
+        raise ValueError(f"removerows cannot remove row {p.ind.max():g}: the data have {len(x)}.")
+    is_removed = np.isin(np.arange(1, len(x) + 1), p.ind)
+    keep, remove = _row_numbers(~is_removed), _row_numbers(is_removed)
+    return Struct(
+        name="removerows", xrows=len(x), yrows=len(keep), remove_ind=remove, keep_ind=keep
+    )
+
+
+def _removed_rows_transform(ps: Struct) -> KeepRows:
+    return KeepRows(from_one_based(ps.keep_ind), np.full((int(scalar(ps.xrows)), 1), np.nan))
+
+
 class _UnknownsParameters(Parameters, label="fixunknowns"):
     """There are none."""
 
@@ -197,6 +224,14 @@ for _processing in (
         _unknowns_transform,
         False,
         fills_unknowns=True,
+    ),
+    Processing(
+        "removerows",
+        _RemoveRowsParameters,
+        _fit_removed_rows,
+        _removed_rows_transform,
+        False,
+        reads_values=False,
     ),
     Processing("processpca", _PcaParameters, _fit_pca, _pca_transform, True),
 ):

@@ -274,7 +274,7 @@ class Network(Caseless):
 
     @property
     def numFeedbackDelays(self) -> int:
-        return max((port.role.feedback_delay for port in self._state.outputs), default=0)
+        return max([0, *(port.role.feedback_delay for port in self._state.outputs)])
 
 
 def _the_only(ports: Numbered, name: str) -> Any:

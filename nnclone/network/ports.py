@@ -108,6 +108,10 @@ class Port:
         role = self.role._replace(**changes)
         return Port(self.steps, self.ranges, self.processed_ranges, self.has_unknowns, role)
 
+    def in_place_of(self, other: "Port") -> "Port":
+        """Return a port with this one's size and processing, and the other's role."""
+        return self.with_role(**other.role._asdict())
+
     def with_settings(self, position: int, settings: Struct) -> "Port":
         """Return the port in which one fitted step has other settings."""
         steps, processing = list(self.steps), self.steps[position].processing
@@ -146,6 +150,11 @@ class Port:
         for transform in reversed(self.transforms):
             slope = transform.reverse_slope(slope)
         offset = self.reverse(np.zeros((size, 1)))
+        if np.isnan(offset).any():
+            raise ValueError(
+                "The output's processing drops rows that it cannot restore. Use removerows on the "
+                "targets themselves, and not in the output's processFcns."
+            )
         if by_rows:
             return OutputMap(slope, offset)
         return OutputMap(np.ones((self.size, 1)), offset, slope)
@@ -181,6 +190,18 @@ class _SideBySide(Port):
 
         mixes = [np.eye(len(m.scale)) if m.mix is None else m.mix for m in maps]
         return OutputMap(scale, offset, block_diag(*mixes))
+
+
+def with_shared_feedback(
+    outputs: Sequence[Port], xs: Sequence[Array | None], ts: Sequence[Array | None]
+) -> tuple[list[Array | None], list[Array | None]]:
+    """Return the data for each port, such that both ends of an open loop are fitted to the same."""
+    inputs, targets = list(xs), list(ts)
+    for position, port in enumerate(outputs):
+        if number := port.role.feedback_input:
+            data = inputs[number - 1] if targets[position] is None else targets[position]
+            inputs[number - 1] = targets[position] = data
+    return inputs, targets
 
 
 def side_by_side(ports: Sequence[Port]) -> Port:

@@ -42,37 +42,55 @@ def input_series(state: State, x: Data, ai: Data = None) -> Series:
     return Series([], steps, as_count(counts[0], "The number of sequences", least=1))
 
 
-def _delay_states(data: Data, name: str, sizes: list[int], steps: int, sequences: int) -> Series:
-    """Return the states that a user gave, which must have exactly these sizes."""
+def _delay_states(
+    data: Data, name: str, sizes: list[int], steps: int, sequences: int | None
+) -> Series:
+    """Return a user's states, which must have these sizes. Missing states are zeros."""
+    if is_empty(data):
+        sequences = sequences or 1
+        return Series([np.zeros((size, steps * sequences)) for size in sizes], steps, sequences)
     if not steps:
         raise ValueError(f"{name} must be empty, because the network has no such delays.")
-    given = as_series(data, name, None if is_sequence(data) else sizes)
-    if not is_sequence(data) and given.sequences == steps * sequences:
-        given = given._replace(steps=steps, sequences=sequences)
-    elif isinstance(data, list | tuple) and not isinstance(data, Cell):
+    if is_sequence(data):
         given = cell_series(data, name, len(sizes))
-    if (given.sizes, given.steps, given.sequences) != (sizes, steps, sequences):
+    else:
+        given = as_series(data, name, sizes)
+        if given.columns % steps == 0:
+            given = given._replace(steps=steps, sequences=given.columns // steps)
+    if len(given.signals) == len(sizes):
+        # States that were made before a layer had its size have no rows for it.
+        pairs = zip(given.signals, sizes, strict=True)
+        signals = [s if len(s) else np.zeros((size, given.columns)) for s, size in pairs]
+        given = given._replace(signals=signals)
+    wanted = Series([np.empty((size, 0)) for size in sizes], steps, sequences or given.sequences)
+    if (given.sizes, given.steps, given.sequences) != (sizes, steps, wanted.sequences):
         raise ValueError(
-            f"{name} must be a {len(sizes)}x{steps} cell whose entries have {sizes} rows and "
-            f"{sequences} column{'s' * (sequences != 1)}, but it is a "
-            f"{len(given.sizes)}x{given.steps} cell with {given.sizes} rows and "
-            f"{given.sequences}. preparets gives the states that fit this network."
+            f"{name} must be {wanted.description()}, but it is {given.description()}. preparets "
+            "gives the states that fit this network, and closeloop(net, Xf, Af) those of a closed "
+            "loop."
         )
     return given
 
 
+def input_states(state: State, xi: Data, sequences: int | None = None) -> Series:
+    """Return Xi as a series in the user's units."""
+    sizes = [port.size for port in state.inputs]
+    return _delay_states(xi, "Xi", sizes, state.topology.input_delay, sequences)
+
+
+def layer_states(state: State, ai: Data, sequences: int | None = None) -> Series:
+    """Return Ai as a series with a signal for each layer."""
+    sizes = [layer.size for layer in state.topology.layers]
+    return _delay_states(ai, "Ai", sizes, state.topology.layer_delay, sequences)
+
+
 def feed_for(state: State, x: Series, xi: Data = None, ai: Data = None) -> Feed:
     """Return what drives the network. Missing states are zeros."""
-    topology, inputs, layer_states = state.topology, x.matrix(), None
-    if not is_empty(xi) and state.inputs:
-        earlier = _delay_states(xi, "Xi", x.sizes, topology.input_delay, x.sequences)
-        inputs = np.hstack([earlier.matrix(), inputs])
-    elif topology.input_delay:
-        inputs = np.hstack([np.zeros((len(inputs), topology.input_delay * x.sequences)), inputs])
-    if not is_empty(ai):
-        sizes = [layer.size for layer in topology.layers]
-        layer_states = _delay_states(ai, "Ai", sizes, topology.layer_delay, x.sequences).signals
-    return Feed(inputs, state.input.apply, x.steps, x.sequences, layer_states)
+    inputs = x.matrix()
+    if state.topology.input_delay or not is_empty(xi):
+        inputs = np.hstack([input_states(state, xi, x.sequences).matrix(), inputs])
+    layers = None if is_empty(ai) else layer_states(state, ai, x.sequences).signals
+    return Feed(inputs, state.input.apply, x.steps, x.sequences, layers)
 
 
 def notice_matrix_as_series(state: State, x: Data, feed: Feed) -> None:
@@ -103,10 +121,10 @@ def _in_rank(state: State, y: Array, input_rank: int) -> Array:
 def run(state: State, x: Data, feed: Feed) -> tuple[Any, Any, Any]:
     """Return the outputs and the final input and layer states, as cells if `x` is one."""
     topology, sequences = state.topology, feed.sequences
-    y, layer_states = simulate(topology, state.weights, feed, state.output.reverse)
+    y, last_layers = simulate(topology, state.weights, feed, state.output.reverse)
     last_inputs = feed.x[:, feed.steps * sequences :].copy()
-    if layer_states is None:
-        layer_states = [np.empty((layer.size, 0)) for layer in topology.layers]
+    if last_layers is None:
+        last_layers = [np.empty((layer.size, 0)) for layer in topology.layers]
     results = (
         Series(split_rows(y, [port.size for port in state.outputs]), feed.steps, sequences),
         Series(
@@ -114,7 +132,7 @@ def run(state: State, x: Data, feed: Feed) -> tuple[Any, Any, Any]:
             topology.input_delay,
             sequences,
         ),
-        Series(layer_states, topology.layer_delay, sequences),
+        Series(last_layers, topology.layer_delay, sequences),
     )
     if is_sequence(x) or (not state.inputs and np.size(x) > 1):
         return results[0].cell(), results[1].cell(), results[2].cell()

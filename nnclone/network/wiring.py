@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from nnclone.engine.topology import BIAS, Layer, Link, Source, SourceKind, Topology, in_order
 from nnclone.functions.transfer import TRANSFERS
+from nnclone.network.feedback import set_output
 from nnclone.network.parts import LayerTraits
 from nnclone.network.ports import Port
 from nnclone.network.state import State
@@ -109,3 +110,5 @@ def resize_layer(state: State, number: int, size: int) -> None:
             outputs[position] = outputs[position].with_size(size)
     state.set_layer_traits(number, dimensions=())
     state.set_ports(state.inputs, outputs, topology.with_layer(number, size=size))
+    if number in topology.outputs:
+        set_output(state, number, outputs[position])  # so that a feedback input follows too

@@ -45,6 +45,28 @@ def cascaded(number: int, count: int) -> tuple[Link, ...]:
     return (Link(from_input(1)), *(Link(from_layer(earlier)) for earlier in range(1, number)))
 
 
+def tapped(*input_delays: tuple[int, ...]) -> LinksInto:
+    """Chain the layers, and let the first read each input with its delays."""
+    taps = tuple(Link(from_input(n), delays) for n, delays in enumerate(input_delays, start=1))
+    return lambda number, count: chained(number, count) if number > 1 else taps
+
+
+def recurrent(delays: tuple[int, ...]) -> LinksInto:
+    """Chain the layers, and let all but the last read their own earlier outputs."""
+
+    def links_into(number: int, count: int) -> tuple[Link, ...]:
+        loop = [Link(from_layer(number), delays)] if number < count else []
+        return (*chained(number, count), *loop)
+
+    return links_into
+
+
+def mark_feedback(state: State) -> None:
+    """Make the last input the open feedback of the only output."""
+    output = state.output.with_role(feedback_mode="open", feedback_input=len(state.inputs))
+    state.set_ports(state.inputs, [output])
+
+
 class Choices(NamedTuple):
     """The arguments of the legacy constructors that name functions, in MATLAB's order."""
 
@@ -154,9 +176,17 @@ def _functions(choices: Choices, trainer: str, division: str) -> tuple[Any, Any,
 
 
 def from_ranges(
-    PR: Data, S: Data, choices: Choices, links_into: LinksInto, trainer: str = "trainlm"
+    PR: Data,
+    S: Data,
+    choices: Choices,
+    links_into: LinksInto,
+    trainer: str = "trainlm",
+    feedback_ranges: Data = None,
 ) -> State:
-    """The old form: no processing, no division, and the output layer's size is given."""
+    """The old form: no processing, no division, and the output layer's size is given.
+
+    With `feedback_ranges`, a second input is the open feedback of the output.
+    """
     ranges, sizes = row_ranges(as_matrix(PR, "PR")), layer_sizes(S, "the layer sizes")
     if not sizes:
         raise ValueError("newff(PR, S, TF) needs at least one layer size in S.")
@@ -164,16 +194,29 @@ def from_ranges(
         raise TypeError("The old form, with ranges PR, ends at PF: it takes no IPF, OPF or DDF.")
     transfers = _transfers(choices.TF, ["tansig"] * len(sizes))
     ports = [Port((), ranges)], Port((), np.full((sizes[-1], 2), [-np.inf, np.inf]))
+    if feedback_ranges is not None:
+        ports[0].append(Port((), row_ranges(as_matrix(feedback_ranges, "PR[1]", sizes[-1]))))
     functions = _functions(choices, trainer, "")
     state = layered("Custom Neural Network", sizes, transfers, links_into, ports, functions)
+    if feedback_ranges is not None:
+        mark_feedback(state)
     state.initialise()
     return state
 
 
 def from_data(
-    P: Data, T: Data, S: Data, choices: Choices, links_into: LinksInto, trainer: str = "trainlm"
+    P: Data,
+    T: Data,
+    S: Data,
+    choices: Choices,
+    links_into: LinksInto,
+    trainer: str = "trainlm",
+    open_loop: bool = False,
 ) -> State:
-    """The new form: its sizes and its scaling come from the data."""
+    """The new form: its sizes and its scaling come from the data.
+
+    With `open_loop`, a second input is the feedback of the output.
+    """
     x, t = as_series(P, "P").matrix(), as_series(T, "T").matrix()
     hidden = layer_sizes(given_or(S, ()), "S")
     check_examples(x, t, ("P", "T"))
@@ -182,9 +225,13 @@ def from_data(
         [port_with(("fixunknowns", *SCALING) if choices.IPF is DEFAULT else choices.IPF, "IPF")],
         port_with(SCALING if choices.OPF is DEFAULT else choices.OPF, "OPF"),
     )
+    if open_loop:
+        ports[0].append(ports[1])
     functions = _functions(choices, trainer, "dividerand")
     state = layered("Custom Neural Network", [*hidden, 0], transfers, links_into, ports, functions)
-    fit_ports(state, [x], [t])
+    if open_loop:
+        mark_feedback(state)
+    fit_ports(state, [x, t] if open_loop else [x], [t])
     state.flat_targets = not is_sequence(T) and np.ndim(T) < 2
     state.initialise()
     return state

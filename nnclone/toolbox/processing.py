@@ -75,7 +75,7 @@ def _call(name: str, x: Data, more: tuple[Any, ...], nargout: int) -> Any:
         return _reuse(processing, more[0], x, (*more, None)[1])
     check_nargout(name, nargout, 2)
     matrix = as_series(x, "x", [0]).matrix()
-    if matrix.shape[1] == 1 < len(matrix):
+    if matrix.shape[1] == 1 < len(matrix) and processing.reads_values:
         notice(
             f"{name} works on rows, and x is {len(matrix)}x1, so each row is one value. For "
             f"{len(matrix)} samples pass x.T; for one new sample, {name}('apply', x, ps)."
@@ -158,6 +158,31 @@ def removeconstantrows(x: Data, max_range: Any = 0.0, *more: Any, nargout: int =
     [[1.0, 2.0]]
     """
     return _call("removeconstantrows", x, (max_range, *more), nargout)
+
+
+def removerows(x: Data, ind: Any = (), *more: Any, nargout: int = 2) -> Any:
+    """Drop chosen rows.
+
+    ``[y, ps] = removerows(x, 'ind', [2, 4])`` gives the settings `ps`.
+    ``removerows('apply', x, ps)`` reuses them, and ``removerows('reverse', y, ps)`` puts the rows
+    back as NaN.
+
+    Parameters
+    ----------
+    x : array_like, shape (R, Q), or a cell of time steps
+        The result has the same form.
+    ind : list of int
+        The rows to drop. They keep MATLAB's numbers from 1, as the rows in every `ps` do.
+    nargout : int
+        1 gives y alone.
+
+    Examples
+    --------
+    >>> [y, ps] = removerows([[1, 2], [3, 4], [5, 6]], 'ind', [2])
+    >>> y.tolist()
+    [[1.0, 2.0], [5.0, 6.0]]
+    """
+    return _call("removerows", x, (ind, *more), nargout)
 
 
 def fixunknowns(x: Data, *more: Any, nargout: int = 2) -> Any:

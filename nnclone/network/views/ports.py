@@ -7,14 +7,18 @@ from typing import Any
 
 import numpy as np
 
-from nnclone.arrays import Array, as_array, as_count, as_matrix, row_ranges, shape_text
+from nnclone.arrays import Array, Data, as_array, as_count, as_matrix, row_ranges, shape_text
 from nnclone.errors import notice, suggestion
+from nnclone.network import feedback
 from nnclone.network.ports import Port, Step, step
 from nnclone.network.state import State
 from nnclone.network.views.live import LiveArray, LiveList, LiveStruct, read_only
 from nnclone.network.views.numbered import View
-from nnclone.parameters import as_list
+from nnclone.parameters import as_list, choice
+from nnclone.sequences import as_series
 from nnclone.structs import Struct
+
+FEEDBACK_MODES = choice("none", "open", "closed")
 
 
 class _PortView(View):
@@ -36,6 +40,9 @@ class _PortView(View):
     def _preferred_steps(self) -> list[Step]:
         """Return the steps whose parameters a newly chosen function takes over."""
         return list(self._port.steps)
+
+    def _fit(self, example: Data) -> None:
+        self._take(self._port.fitted(as_series(example, "The example", [0]).matrix()))
 
     @property
     def name(self) -> str:
@@ -112,7 +119,7 @@ class _PortView(View):
     def processSettings(self, structs: Any) -> None:
         port = self._port
         for position, settings in enumerate(self._one_per_step(structs, "processSettings")):
-            port = _with_settings(port, position, Struct(copy.deepcopy(dict(settings))))
+            port = _with_settings(port, position, settings)
         self._take(port)
 
     def _set_setting(self, position: int, name: str, value: Any) -> None:
@@ -149,7 +156,7 @@ def _in_the_shape_of(settings: Struct, name: str, value: Any) -> Any:
     return array.reshape(old.shape).copy()
 
 
-def _with_settings(port: Port, position: int, settings: Struct) -> Port:
+def _with_settings(port: Port, position: int, given: Any) -> Port:
     """Return the port with a user's settings for one step, once they have proved usable."""
     name = port.steps[position].processing.name
     if not port.ready:
@@ -157,6 +164,7 @@ def _with_settings(port: Port, position: int, settings: Struct) -> Port:
             "processSettings can only be set once the network is configured: "
             "call net = configure(net, x, t) first."
         )
+    settings = Struct(copy.deepcopy(dict(given)))
     try:
         if "name" in settings and settings.name != name:
             raise ValueError(f"they are settings of {settings.name}")
@@ -182,7 +190,19 @@ class InputView(_PortView):
     def _take(self, port: Port) -> None:
         inputs = list(self._state.inputs)
         inputs[self._number - 1] = port
+        layer = self.feedbackOutput
+        if layer and any(step.processing.fills_unknowns for step in port.steps):
+            raise ValueError(
+                "A feedback input has the same processing as its output, so it cannot use "
+                "fixunknowns. Fill the gaps in the series, or leave them as NaN."
+            )
         self._state.set_ports(inputs, self._state.outputs)
+        if layer:
+            output = feedback.output_port(self._state, layer)
+            feedback.set_output(self._state, layer, port.in_place_of(output))
+
+    # Writing an example fits the port to it. Only its range is kept.
+    exampleInput = property(lambda view: view.range, _PortView._fit)
 
     @property
     def feedbackOutput(self) -> int | None:
@@ -195,12 +215,12 @@ class OutputView(_PortView):
 
     @property
     def _port(self) -> Port:
-        return self._state.outputs[self._state.topology.outputs.index(self._number)]
+        return feedback.output_port(self._state, self._number)
 
     def _take(self, port: Port) -> None:
-        outputs = list(self._state.outputs)
-        outputs[self._state.topology.outputs.index(self._number)] = port
-        self._state.set_ports(self._state.inputs, outputs)
+        feedback.set_output(self._state, self._number, port)
+
+    exampleOutput = property(lambda view: view.range, _PortView._fit)
 
     def _preferred_steps(self) -> list[Step]:
         transfer = self._state.topology.layers[self._number - 1].transfer
@@ -211,6 +231,10 @@ class OutputView(_PortView):
     def feedbackMode(self) -> str:
         return self._port.role.feedback_mode
 
+    @feedbackMode.setter
+    def feedbackMode(self, mode: str) -> None:
+        feedback.set_mode(self._state, self._number, FEEDBACK_MODES.checked("feedbackMode", mode))
+
     @property
     def feedbackInput(self) -> int | None:
         return self._port.role.feedback_input
@@ -218,3 +242,7 @@ class OutputView(_PortView):
     @property
     def feedbackDelay(self) -> int:
         return self._port.role.feedback_delay
+
+    @feedbackDelay.setter
+    def feedbackDelay(self, steps: int) -> None:
+        self._take(self._port.with_role(feedback_delay=as_count(steps, "feedbackDelay")))
