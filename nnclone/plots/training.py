@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from nnclone.arrays import Array, as_array
+from nnclone.arrays import Array, as_array, as_count, is_empty
+from nnclone.plots.arguments import titled
 from nnclone.plots.style import BLUE, GREEN, RED, describe, legend, panels
 from nnclone.structs import Struct
 
@@ -31,7 +32,10 @@ _STATES = {
     "val_fail": "Validation Checks",
     "lr": "Learning Rate",
     "a": "Step Size",
+    "resets": "Resets of the Search Direction",
 }
+_UNPLOTTED_STATES = ("epoch", "time", *_CURVES, "dperf", "tol", "delta")
+_NO_PERFORMANCE = "The record holds no performance"
 _LOGARITHMIC_STATES = ("gradient", "mu", "ssX", "a")
 
 
@@ -41,7 +45,7 @@ def plotperform(tr: Struct) -> Figure:
     Parameters
     ----------
     tr : TrainingRecord
-        The second output of `train`.
+        The second output of `train` or `newrb`.
 
     Returns
     -------
@@ -53,22 +57,73 @@ def plotperform(tr: Struct) -> Figure:
     >>> plotperform(tr).savefig('performance.png')
     """
     epochs = _epochs("plotperform", tr)
-    curves = {name: _series(tr, name) for name in _CURVES if _has_values(tr, name)}
-    goal = float(getattr(tr, "goal", 0))
     figure, [axes] = panels("plotperform")
+    goal = float(getattr(tr, "goal", 0))
+    curves = _draw_curves(axes, tr, epochs, goal)
+    if "perf" in curves or "vperf" in curves:
+        title = _mark_best(axes, tr, "vperf" if "vperf" in curves else "perf")
+    else:
+        title = _NO_PERFORMANCE
+    _label_curves(axes, tr, epochs, goal, title)
+    return figure
+
+
+def plotperf(tr: Struct, goal: Any = None, name: str = "", epoch: Any = None) -> Figure:
+    """Plot the performance by epoch, as older releases did. `plotperform` also marks the best.
+
+    Parameters
+    ----------
+    tr : TrainingRecord
+        The second output of `train` or `newrb`.
+    goal : float, default that of `tr`
+    name : str
+        It stands before the title.
+    epoch : int, default the last
+        The plot ends here.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> [net, tr] = train(feedforwardnet(3), *iris_dataset())
+    >>> plotperf(tr, 0.01).savefig('performance.png')
+    """
+    epochs = _epochs("plotperf", tr)
+    if not is_empty(epoch):
+        epochs = epochs[: as_count(epoch, "epoch") + 1]
+    level = as_array(getattr(tr, "goal", np.nan) if is_empty(goal) else goal, "goal")
+    if level.size != 1:
+        raise ValueError(f"goal must be one number, got {goal!r}.")
+    figure, [axes] = panels("plotperf")
+    curves = _draw_curves(axes, tr, epochs, level.item())
+    title = f"Performance is {curves['perf'][-1]:g}" if "perf" in curves else _NO_PERFORMANCE
+    if np.isfinite(level):
+        title += f", Goal is {level.item():g}"
+    _label_curves(axes, tr, epochs, level.item(), titled(name, title, ": "))
+    return figure
+
+
+def _draw_curves(axes: Axes, tr: Struct, epochs: Array, goal: float) -> dict[str, Array]:
+    """Draw the performances that the record has, with room for the goal, and return them."""
+    curves = {name: _series(tr, name)[: len(epochs)] for name in _CURVES if _has_values(tr, name)}
     for name, values in curves.items():
         label, colour = _CURVES[name]
         axes.plot(
             epochs, values, color=colour, linewidth=1.8, marker=_lone_marker(epochs), label=label
         )
-    title = _mark_best(axes, tr, "vperf" if "vperf" in curves else "perf")
+    _log_scale(axes, np.concatenate([[goal], *curves.values()]))
+    return curves
+
+
+def _label_curves(axes: Axes, tr: Struct, epochs: Array, goal: float, title: str) -> None:
     if goal > 0:
         axes.axhline(goal, color="black", linestyle="--", linewidth=1, label="Goal")
-    _log_scale(axes, np.concatenate([[goal], *curves.values()]))
-    measure = str(getattr(tr, "performFcn", "Performance"))
+    measure = str(getattr(tr, "performFcn", "") or "Performance")
     describe(axes, title, _epoch_axis(axes, epochs), _MEASURES.get(measure, measure))
-    legend(axes, loc="best" if len(epochs) < 10_000 else "upper right")
-    return figure
+    if axes.lines:
+        legend(axes, loc="best" if len(epochs) < 10_000 else "upper right")
 
 
 def _mark_best(axes: Axes, tr: Struct, name: str) -> str:
@@ -108,7 +163,7 @@ def plottrainstate(tr: Struct) -> Figure:
     epochs = _epochs("plottrainstate", tr)
     # MATLAB's order first, then the states of a user's own trainer.
     listed = dict.fromkeys([*_STATES, *getattr(tr, "states", [])])
-    states = [s for s in listed if s not in ("epoch", "time", *_CURVES) and _has_values(tr, s)]
+    states = [s for s in listed if s not in _UNPLOTTED_STATES and _has_values(tr, s)]
     if not states:
         raise ValueError("tr records no training state, such as the gradient. Use plotperform(tr).")
     figure, stack = panels("plottrainstate", len(states), (6.2, 1.8), columns=1)
@@ -140,12 +195,13 @@ def _lone_marker(epochs: Array) -> str:
 
 
 def _epochs(function: str, tr: Struct) -> Array:
-    if not isinstance(tr, Struct) or "perf" not in tr:
+    if not isinstance(tr, Struct) or not ("perf" in tr or "epoch" in tr):
         raise TypeError(
             f"{function} needs the training record, got a {type(tr).__name__}. "
             f"Write [net, tr] = train(...), then {function}(tr)."
         )
-    return np.arange(len(_series(tr, "perf")), dtype=float)
+    count = max(len(_series(tr, name)) for name in ("perf", "epoch") if name in tr)
+    return np.arange(count, dtype=float)
 
 
 def _series(tr: Struct, name: str) -> Array:

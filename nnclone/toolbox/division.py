@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from nnclone.arrays import Data, as_array, as_count, as_matrix
+from nnclone.arrays import Data, as_array, as_count, as_matrix, check_same_samples
 from nnclone.errors import check_nargout, outputs
 from nnclone.functions.division import DIVISIONS
+from nnclone.parameters import FRACTION
 from nnclone.structs import Struct
 
 
@@ -138,3 +139,41 @@ def dividetrain(Q: Data, divideParam: Any = None, *, nargout: int = 3) -> Any:
     [[0, 1, 2], [], []]
     """
     return _divide("dividetrain", Q, nargout)
+
+
+def dividevec(
+    P: Data, T: Data, valPercent: float, testPercent: float = 0.0, *, nargout: int = 3
+) -> Any:
+    """Divide inputs and targets at random, into the structs that `train` takes as VV and TV.
+
+    Parameters
+    ----------
+    P, T : array_like, shapes (R, Q) and (U, Q)
+    valPercent, testPercent : float
+        The shares, from 0 to 1, that validate and test. The samples are drawn as by `dividerand`.
+
+    Returns
+    -------
+    train, validation, test : Struct
+        Each has `P`, `T`, and `indices`, the positions of its samples from 0.
+
+    Examples
+    --------
+    >>> [trainV, valV, testV] = dividevec(*iris_dataset(), 0.2, 0.1)
+    >>> trainV.P.shape, valV.T.shape, len(testV.indices)
+    ((4, 105), (3, 30), 15)
+    """
+    check_nargout("dividevec", nargout, 3)
+    x, t = as_matrix(P, "P"), as_matrix(T, "T")
+    check_same_samples(x, t, ("P", "T"))
+    shares = (
+        FRACTION.checked("valPercent", valPercent),
+        FRACTION.checked("testPercent", testPercent),
+    )
+    if sum(shares) >= 1:
+        raise ValueError(
+            "valPercent and testPercent must add up to less than 1, to leave some to train on."
+        )
+    split = dividerand(x.shape[1], 1 - sum(shares), *shares)
+    sets = tuple(Struct(P=x[:, chosen], T=t[:, chosen], indices=chosen) for chosen in split)
+    return outputs("dividevec", sets, nargout)

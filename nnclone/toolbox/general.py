@@ -67,6 +67,33 @@ def concur(b: Data, samples: int) -> Array:
     return as_matrix(b, "b").reshape(-1, 1).repeat(as_count(samples, "samples"), axis=1)
 
 
+def combvec(*matrices: Data) -> Array:
+    """Return every combination of one column from each matrix. The first changes fastest.
+
+    Parameters
+    ----------
+    *matrices : array_like, shapes (R1, Q1), (R2, Q2), ...
+        A 1-D array is one row.
+
+    Returns
+    -------
+    ndarray, shape (R1 + R2 + ..., Q1 * Q2 * ...)
+
+    Examples
+    --------
+    >>> combvec([1, 2, 3], [7, 8]).tolist()
+    [[1.0, 2.0, 3.0, 1.0, 2.0, 3.0], [7.0, 7.0, 7.0, 8.0, 8.0, 8.0]]
+    """
+    if not matrices:
+        return np.empty((0, 0))
+    combined = np.empty((0, 1))
+    for number, given in enumerate(matrices, start=1):
+        matrix = as_matrix(given, f"Argument {number} of combvec")
+        earlier = np.tile(combined, matrix.shape[1])
+        combined = np.vstack([earlier, matrix.repeat(combined.shape[1], axis=1)])
+    return combined
+
+
 def struct(*pairs: Any, **fields: Any) -> Struct:
     """Make a struct from keywords or MATLAB's name-value pairs.
 
