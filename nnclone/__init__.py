@@ -53,12 +53,13 @@ from nnclone.plots import (
     postreg,
     view,
 )
+from nnclone.plots.training import plotperf
 from nnclone.stream import rand, randi, randn, randperm, rands, rng, setdemorandstream, unidrnd
 from nnclone.structs import CharMatrix, Struct, StructArray
 from nnclone.studies.comparing import compare
 from nnclone.studies.comparison import Comparison
 from nnclone.toolbox.adaption import adapt, learngd, learngdm
-from nnclone.toolbox.arithmetic import gsubtract
+from nnclone.toolbox.arithmetic import gadd, gdivide, gmultiply, gsubtract
 from nnclone.toolbox.classes import confusion, ind2vec, roc, vec2ind
 from nnclone.toolbox.configuration import configure
 from nnclone.toolbox.constructors import (
@@ -71,9 +72,17 @@ from nnclone.toolbox.constructors import (
     newpr,
     patternnet,
 )
+from nnclone.toolbox.custom import network
 from nnclone.toolbox.datasets import bodyfat_dataset, iris_dataset, wine_dataset
-from nnclone.toolbox.division import divideblock, divideind, divideint, dividerand, dividetrain
-from nnclone.toolbox.general import concur, minmax, reshape, struct
+from nnclone.toolbox.division import (
+    divideblock,
+    divideind,
+    divideint,
+    dividerand,
+    dividetrain,
+    dividevec,
+)
+from nnclone.toolbox.general import combvec, concur, minmax, reshape, struct
 from nnclone.toolbox.legacy import (
     postmnmx,
     poststd,
@@ -84,6 +93,7 @@ from nnclone.toolbox.legacy import (
     trapca,
     trastd,
 )
+from nnclone.toolbox.loops import adddelay, closeloop, noloop, openloop, removedelay, sp2narx
 from nnclone.toolbox.measures import (
     crossentropy,
     mae,
@@ -100,10 +110,30 @@ from nnclone.toolbox.processing import (
     mapstd,
     processpca,
     removeconstantrows,
+    removerows,
 )
 from nnclone.toolbox.regression import regression
-from nnclone.toolbox.series_data import con2seq
+from nnclone.toolbox.series_data import (
+    catsamples,
+    cell,
+    cell2mat,
+    con2seq,
+    fromnndata,
+    num2cell,
+    seq2con,
+    tonndata,
+)
+from nnclone.toolbox.series_legacy import newelm, newfftd, newnarx, newnarxsp
+from nnclone.toolbox.series_networks import (
+    distdelaynet,
+    elmannet,
+    layrecnet,
+    narnet,
+    narxnet,
+    timedelaynet,
+)
 from nnclone.toolbox.session import TrainingInterrupted
+from nnclone.toolbox.shifting import preparets
 from nnclone.toolbox.trainers import (
     srchbac,
     srchcha,
@@ -146,8 +176,14 @@ __all__ = [
     "TrainingInterrupted",
     "TrainingRecord",
     "adapt",
+    "adddelay",
     "bodyfat_dataset",
     "cascadeforwardnet",
+    "catsamples",
+    "cell",
+    "cell2mat",
+    "closeloop",
+    "combvec",
     "compare",
     "compet",
     "con2seq",
@@ -157,20 +193,27 @@ __all__ = [
     "crossentropy",
     "csvread",
     "csvwrite",
+    "distdelaynet",
     "divideblock",
     "divideind",
     "divideint",
     "dividerand",
     "dividetrain",
+    "dividevec",
     "dlmread",
     "elliotsig",
+    "elmannet",
     "feedforwardnet",
     "fitnet",
     "fixunknowns",
     "formwb",
+    "fromnndata",
+    "gadd",
+    "gdivide",
     "genFunction",
     "getwb",
     "getx",
+    "gmultiply",
     "gsubtract",
     "hardlim",
     "hardlims",
@@ -178,6 +221,7 @@ __all__ = [
     "ind2vec",
     "init",
     "iris_dataset",
+    "layrecnet",
     "learngd",
     "learngdm",
     "load",
@@ -188,16 +232,27 @@ __all__ = [
     "minmax",
     "mse",
     "msereg",
+    "narnet",
+    "narxnet",
+    "network",
     "newcf",
+    "newelm",
     "newff",
+    "newfftd",
     "newfit",
+    "newnarx",
+    "newnarxsp",
     "newpr",
     "nntwarn",
+    "noloop",
+    "num2cell",
+    "openloop",
     "patternnet",
     "perform",
     "plotconfusion",
     "ploterrhist",
     "plotfit",
+    "plotperf",
     "plotperform",
     "plotregression",
     "plotroc",
@@ -207,6 +262,7 @@ __all__ = [
     "postreg",
     "poststd",
     "premnmx",
+    "preparets",
     "prepca",
     "prestd",
     "processpca",
@@ -224,6 +280,8 @@ __all__ = [
     "register_transfer",
     "regression",
     "removeconstantrows",
+    "removedelay",
+    "removerows",
     "reshape",
     "revert",
     "rng",
@@ -233,11 +291,13 @@ __all__ = [
     "satlins",
     "save",
     "separatewb",
+    "seq2con",
     "setdemorandstream",
     "setwb",
     "setx",
     "sim",
     "softmax",
+    "sp2narx",
     "srchbac",
     "srchcha",
     "sse",
@@ -245,6 +305,8 @@ __all__ = [
     "sumsqr",
     "table2array",
     "tansig",
+    "timedelaynet",
+    "tonndata",
     "train",
     "trainbfg",
     "trainbr",
