@@ -239,16 +239,17 @@ def test_every_kind_of_plot_can_be_drawn():
         lambda: (g.loglog(ROW, ROW - 1), g.xline(2, "r--", "two"), g.text(1, 2, "here")),
         lambda: (g.surf(MATRIX), g.shading("interp"), g.colorbar(), g.colormap("jet")),
         lambda: g.mesh(ROW[:, :2], ROW, MATRIX),
-        lambda: g.contourf(MATRIX, 3),
+        lambda: g.clabel(*g.contourf(MATRIX, 3, nargout=2)),
         lambda: g.imagesc(MATRIX),
         lambda: g.pie(ROW),
         lambda: g.area(MATRIX),
         lambda: g.barh(ROW, "r"),
         lambda: g.hist(ROW, nargout=0),
-        lambda: (g.yyaxis("right"), g.fplot(np.sin)),
+        lambda: g.plotyy(ROW, ROW, ROW, -ROW),
+        lambda: (g.fplot(np.sin), g.annotation("textbox", np.full(4, 0.3), "String", "a")),
     ]
     for tile, plot in enumerate(plots, start=1):
-        g.subplot(4, 4, tile)
+        g.subplot(4, 5, tile)
         plot()
         assert g.gca().drawing.has_data(), tile
     render()
@@ -262,6 +263,33 @@ def test_toolbox_plots_fill_a_new_figure_and_spare_a_used_one():
     assert toolbox.ploterrhist(ROW).Number == 2
     toolbox.view(nnclone.feedforwardnet(2))
     assert g.gcf().Number == 2 and g.figure().Number == 3
+
+
+def test_a_plot_may_follow_a_toolbox_plot(recwarn):
+    toolbox.plotregression(ROW, ROW)
+    g.plot(ROW)
+    render()
+    assert len(drawn()) == 1 and not recwarn
+
+
+def test_parts_of_axes_have_handles_too():
+    axes = g.gca()
+    axes.Title = g.title("a")  # a port writes ax.Title.String = 'a' back in this way
+    axes.XAxis.Limits = np.array([[2, 3]])
+    axes.XAxis.Label.String = "x"
+    assert g.xlim().tolist() == [[2, 3]] and axes.drawing.get_xlabel() == "x"
+    g.plot(ROW)
+    g.title(g.legend("a"), "heading")
+    assert axes.drawing.get_legend().get_title().get_text() == "heading"
+
+
+def test_statistical_plots():
+    g.scatter(ROW, 2 * ROW + 1)
+    fitted = g.lsline()
+    assert np.allclose(fitted.YData, 2 * fitted.XData + 1)
+    g.boxplot(np.array([[1.0, 2, 3, 4, 5, 40]]))
+    median, lower, upper, outliers = (y for _, y in drawn())
+    assert (median, lower, upper, outliers) == ([3.5, 3.5], [1, 2], [5, 5], [40])
 
 
 def test_saving(tmp_path):

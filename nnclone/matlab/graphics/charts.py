@@ -18,7 +18,7 @@ from nnclone.matlab.graphics.rulers import OBLIQUE
 from nnclone.matlab.graphics.style import COLOUR_ORDER, colour, line_spec
 from nnclone.matlab.values import class_of, size_text, to_array, to_numbers, to_value
 
-_BINNING = ("numbins", "binwidth", "binedges", "binlimits", "normalization")
+_BINNING = ("numbins", "binwidth", "binedges", "binlimits", "binmethod", "normalization")
 
 
 def _groups(value: Any) -> tuple[list[str], Any]:

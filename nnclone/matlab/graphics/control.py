@@ -1,6 +1,7 @@
 """Commands that choose and adjust axes: subplot, hold, axis, grid, limits and ticks."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,9 +9,17 @@ import numpy as np
 from nnclone.arrays import as_count
 from nnclone.matlab.graphics import rulers
 from nnclone.matlab.graphics.figures import current_figure
-from nnclone.matlab.graphics.handle import EMPTY, Handle, Settings, is_on, properties_from
+from nnclone.matlab.graphics.handle import (
+    EMPTY,
+    Handle,
+    Settings,
+    handles_in,
+    is_on,
+    properties_from,
+)
 from nnclone.matlab.graphics.panels import (
     AxesHandle,
+    Label,
     current_axes,
     keep_in_cell,
     new_axes,
@@ -74,7 +83,13 @@ def tiledlayout(rows: Any, columns: Any = None, *spacing: Any) -> Handle:
     window = current_figure()
     window.clear()
     window.tiles = (as_count(rows, "rows", least=1), as_count(columns, "columns", least=1), 0)
-    return Handle("tiledlayout", {"TileSpacing": "loose", "Padding": "loose"}, window)
+    layout, drawing = (
+        Handle("tiledlayout", {"TileSpacing": "", "Padding": ""}, window),
+        window.drawing,
+    )
+    texts = {"Title": drawing.suptitle, "XLabel": drawing.supxlabel, "YLabel": drawing.supylabel}
+    layout.settings.update({name: Label(layout, partial(make, "")) for name, make in texts.items()})
+    return layout
 
 
 def nexttile(*arguments: Any) -> AxesHandle:
@@ -226,6 +241,15 @@ xtickangle = _command("xtickangle", "XTickLabelRotation", "the angle of the x ax
 ytickangle = _command("ytickangle", "YTickLabelRotation", "the angle of the y axis's tick labels")
 daspect = _command("daspect", "DataAspectRatio", "how many units of each axis are equally long")
 pbaspect = _command("pbaspect", "PlotBoxAspectRatio", "the shape of the axes' box")
+
+
+def linkaxes(handles: Any, letters: str = "xy") -> None:
+    """Give several axes the limits that cover them all."""
+    linked = handles_in(handles)
+    for name in [f"{letter.upper()}Lim" for letter in "xy" if letter in letters]:
+        limits = np.vstack([handle.read(name) for handle in linked])
+        for handle in linked:
+            handle.change({name: np.array([limits.min(), limits.max()])})
 
 
 def set_view(*arguments: Any, nargout: int = 1) -> Any:

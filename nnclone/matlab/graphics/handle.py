@@ -7,6 +7,7 @@ import numpy as np
 
 from nnclone.cell import Cell
 from nnclone.errors import suggestion
+from nnclone.matlab.base.session import say_once
 from nnclone.matlab.values import class_of, object_array, size_text, to_array, to_value
 from nnclone.options import paired
 from nnclone.structs import Struct
@@ -14,6 +15,15 @@ from nnclone.structs import Struct
 Settings = dict[str, Any]
 EMPTY = np.zeros((0, 0))
 _COMMON = {"Tag": "", "UserData": EMPTY, "Visible": "on", "HandleVisibility": "on"}
+# Details of the look and of the mouse, which MATLAB has and these figures lack.
+_FINE_POINT_NAMES = (
+    "activepositionproperty alignvertexcenters backfacelighting buttondownfcn clipping "
+    "displaystyle doublebuffer edgelighting erasemode exponent facelighting fontsmoothing "
+    "fontunits hittest itemtokensize labelfontsizemultiplier labelorientation linejoin "
+    "linesmoothing minorgridalpha minorgridcolor minorgridlinestyle showbaseline "
+    "titlefontsizemultiplier titlefontweight"
+)
+_FINE_POINTS = frozenset(_FINE_POINT_NAMES.split())
 
 
 class Handle:
@@ -67,7 +77,12 @@ class Handle:
 
     def change(self, properties: Mapping[str, Any]) -> None:
         """Set properties, and draw the result."""
-        changed = {self.spelling(name): _kept(value) for name, value in properties.items()}
+        changed = {}
+        for name, value in properties.items():
+            if name.lower() in _FINE_POINTS:
+                say_once(f"The property {name} changes nothing here.")
+            elif not self._is_written_back(name, value):
+                changed[self.spelling(name)] = _kept(value)
         if fixed := [name for name in changed if name == "Type" or name not in self.settings]:
             raise AttributeError(f"The property {fixed[0]} can only be read.")
         before = dict(self.settings)
@@ -77,6 +92,12 @@ class Handle:
         except Exception:  # a bad value must not spoil later changes
             self.settings.update(before)
             raise
+
+    def _is_written_back(self, name: str, value: Any) -> bool:
+        """Tell whether this is the last step of ``ax.Title.Color = ...``, which is done already."""
+        return isinstance(value, Handle) and self.spelling(name) in self.measured().keys() - {
+            "Parent"
+        }
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or name in ("settings", "T"):

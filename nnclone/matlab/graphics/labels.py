@@ -69,10 +69,21 @@ class Legend(Handle):
 
     axes: AxesHandle
     listed: Sequence[Handle]
+    heading: Label
 
     def __init__(self, axes: AxesHandle, listed: list[Handle]) -> None:
         super().__init__("legend", _LEGEND, axes)
-        vars(self).update(axes=axes, listed=listed)
+        vars(self).update(axes=axes, listed=listed, heading=Label(self, self._heading_text))
+
+    def _heading_text(self) -> Any:
+        box = self.axes.drawing.get_legend()
+        if box is None or not any(text_lines(self.heading.settings["String"])):
+            return None
+        box.set_title(" ")
+        return box.get_title()
+
+    def measured(self) -> dict[str, Any]:
+        return super().measured() | {"Title": lambda: self.heading}
 
     def entries(self) -> list[Mark]:
         parts = self.listed or [p for side in self.axes.sides or [self.axes] for p in side.parts()]
@@ -106,6 +117,7 @@ class Legend(Handle):
             **{"fancybox": False, "framealpha": 1, "labelspacing": 0.3} | place,
         )
         box.set_gid(side)
+        self.heading.change({})
         box.get_frame().set_linewidth(0.6)
         for number, (mark, text) in enumerate(zip(marks, box.get_texts(), strict=False), start=1):
             name = mark.settings["DisplayName"] or f"data{number}"
@@ -176,8 +188,8 @@ def _starts_properties(rest: Sequence[Any], known: set[str]) -> bool:
 
 
 def _label(function: str, name: str, arguments: Sequence[Any]) -> Any:
-    if arguments and isinstance(arguments[0], Handle) and not isinstance(arguments[0], AxesHandle):
-        label, rest = arguments[0].read("Label"), list(arguments[1:])  # of a colour bar
+    if arguments and isinstance(arguments[0], Handle):
+        label, rest = arguments[0].read(name), list(arguments[1:])
     else:
         axes, rest = target_axes(arguments)
         label = (axes.sides[0] if axes.sides and name != "YLabel" else axes).label(name)
@@ -210,6 +222,12 @@ def zlabel(*arguments: Any) -> Any:
     return _label("zlabel", "ZLabel", arguments)
 
 
+def subtitle(*arguments: Any) -> Any:
+    """Add a second line to the title."""
+    axes, (words, *_) = target_axes(arguments)
+    return title(axes, axes.label("Title").settings["String"], words)
+
+
 def sgtitle(words: Any, *pairs: Any) -> Any:
     """Write a title above all the axes of the figure."""
     figure = current_figure()
@@ -233,3 +251,14 @@ def text(*arguments: Any) -> Any:
     each = words if len(words) == len(places) else ["\n".join(words)] * len(places)
     own = [{"Position": place, "String": w} for place, w in zip(places, each, strict=True)]
     return as_handles([axes.add(WORDS, settings, properties) for settings in own])
+
+
+def annotation(shape: str, box: Any, *pairs: Any) -> Any:
+    """Write in a box at ``[left, bottom, width, height]``, given as shares of the figure."""
+    if shape.lower() != "textbox":
+        raise NotImplementedError(f"annotation draws only a 'textbox' here, not {shape!r}.")
+    left, bottom, _, height = to_numbers(box).ravel()
+    own = {"Units": "figure", "Position": np.array([left, bottom + height]), "EdgeColor": "k"}
+    given = properties_from("annotation", pairs)
+    look = {name: given[name] for name in given if name.lower() != "fitboxtotext"}
+    return target_axes([])[0].add(WORDS, own, {"VerticalAlignment": "top"}, look)

@@ -15,7 +15,6 @@ STROKE = {"LineStyle": "-", "LineWidth": 0.5}
 FACES = {**STROKE, "FaceColor": "flat", "EdgeColor": "k", "FaceAlpha": 1, "EdgeAlpha": 1}
 _MARKERS = {"Marker": "none", "MarkerEdgeColor": "auto", "MarkerFaceColor": "none"}
 _LINE = {**POINTS, **STROKE, **_MARKERS, "Color": "k", "MarkerSize": 6, "MarkerIndices": EMPTY}
-_LINE |= {"EraseMode": "normal", "Clipping": "on"}  # kept for old scripts; they change nothing
 
 
 def flat(settings: Settings, name: str) -> Any:
@@ -74,6 +73,8 @@ def _draw_error_bars(axes: AxesHandle, settings: Settings) -> Any:
 
 
 def _draw_constant_line(axes: AxesHandle, settings: Settings) -> Any:
+    if axes.is_3d:
+        raise ValueError("xline and yline cannot be drawn in 3-D axes here.")
     drawing, value = axes.drawing, float(settings["Value"])
     look = stroke(settings) | {"color": colour(settings["Color"]), "alpha": settings["Alpha"]}
     if settings["InterceptAxis"] == "x":
@@ -156,9 +157,10 @@ def _draw_patch(axes: AxesHandle, settings: Settings) -> Any:
 
 def _draw_text(axes: AxesHandle, settings: Settings) -> Any:
     drawing, place = axes.drawing, [*flat(settings, "Position"), 0]
-    if settings["Units"].lower() == "normalized":
-        on_axes = drawing.text2D if axes.is_3d else drawing.text
-        text = on_axes(*place[:2], "", transform=drawing.transAxes)
+    frames = {"normalized": drawing.transAxes, "figure": drawing.get_figure().transFigure}
+    if (units := settings["Units"].lower()) in frames:
+        write_flat = drawing.text2D if axes.is_3d else drawing.text
+        text = write_flat(*place[:2], "", transform=frames[units])
     else:
         text = drawing.text(*place[: 3 if axes.is_3d else 2], "")
     write(text, settings["String"], settings)

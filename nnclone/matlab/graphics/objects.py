@@ -138,6 +138,11 @@ def findobj(*arguments: Any) -> Any:
 findall = findobj
 
 
+def ishandle(value: Any) -> bool:
+    """Tell whether a value is a handle whose figure is open."""
+    return isinstance(value, Handle) and numbered_figure(value) is not None
+
+
 def _has(handle: Handle, name: str, wanted: Any) -> bool:
     value = getattr(handle, name, None)
     if isinstance(value, str) and isinstance(wanted, str):

@@ -120,8 +120,11 @@ class AxesHandle(Handle):
 
     def measured(self) -> dict[str, Callable[[], Any]]:
         labels = {name: lambda name=name: self.label(name) for name in _LABELS}
+        others = {
+            f"{letter}Axis": lambda letter=letter: rulers.Ruler(self, letter) for letter in "XYZ"
+        }
         legend = {"Legend": lambda: self.key or EMPTY}
-        return super().measured() | rulers.readers(self.drawing) | labels | legend
+        return super().measured() | rulers.readers(self.drawing) | labels | others | legend
 
     def label(self, name: str) -> Label:
         """Return the title, or the label of an axis such as 'XLabel'."""
@@ -155,6 +158,7 @@ class AxesHandle(Handle):
         self.parts()
         old, figure = self.drawing, self.window.drawing
         current = figure.gca()
+        figure.set_layout_engine("none")  # a toolbox plot may have left its own
         bounds = old.get_position(original=True).bounds
         self.drawing = figure.add_axes(bounds, projection="3d" if is_3d else None)
         figure.delaxes(old)
@@ -241,6 +245,7 @@ def keep_in_cell(handle: AxesHandle, drawing: Any) -> None:
 
 def new_axes(window: FigureHandle, cell: Any = WHOLE_FIGURE) -> AxesHandle:
     """Add axes in a part of a figure, and make them the current ones."""
+    window.drawing.set_layout_engine("none")
     drawing = window.drawing.add_axes((0.13, 0.11, 0.775, 0.815))
     rulers.give_matlab_look(drawing)
     handle = AxesHandle(window, drawing, cell)

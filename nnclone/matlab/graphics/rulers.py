@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from nnclone.matlab.graphics.handle import EMPTY, Settings, is_on
-from nnclone.matlab.graphics.lettering import FONT_SCALE, TEXT, text_lines, write
+from nnclone.matlab.graphics.handle import EMPTY, Handle, Settings, is_on
+from nnclone.matlab.graphics.lettering import FONT, FONT_SCALE, TEXT, text_lines, write
 from nnclone.matlab.graphics.style import COLOUR_ORDER, colour
 from nnclone.matlab.values import to_numbers
 
@@ -55,6 +55,34 @@ DEFAULTS: Settings = {
     "TickLength": EMPTY,
     "LooseInset": EMPTY,
 }
+
+
+class Ruler(Handle):
+    """One axis, such as ``ax.XAxis``. Its properties are those of the axes under other names."""
+
+    forwarded: dict[str, str]
+
+    def __init__(self, axes: Handle, letter: str) -> None:
+        names = {
+            "Limits": "Lim",
+            "TickValues": "Tick",
+            "TickLabels": "TickLabel",
+            "Direction": "Dir",
+        }
+        names |= {
+            name: name for name in ("Color", "Scale", "TickLabelRotation", "MinorTick", "Label")
+        }
+        forwarded = {own: letter + name for own, name in names.items()} | {n: n for n in FONT}
+        super().__init__("ruler", dict.fromkeys(forwarded), axes)
+        vars(self).update(forwarded=forwarded)
+
+    def read(self, name: str) -> Any:
+        assert self.holder is not None
+        return self.holder.read(self.forwarded.get(self.spelling(name), name))
+
+    def show_changes(self, changed: Settings) -> None:
+        assert self.holder is not None
+        self.holder.change({self.forwarded.get(name, name): changed[name] for name in changed})
 
 
 def give_matlab_look(axes: Any) -> None:

@@ -15,6 +15,7 @@ from nnclone.matlab.graphics.style import colour_or, stroke
 from nnclone.matlab.values import size_text, to_numbers
 from nnclone.options import split_at_first_name
 
+_CAPTIONS = ("Label", "Title", "XLabel", "YLabel")
 _MOST_FACES = 80  # along each side of a surface in 3-D, where matplotlib is slow
 
 
@@ -147,10 +148,6 @@ def shading(*arguments: Any) -> None:
 
 
 def _contours(function: str, arguments: Sequence[Any], nargout: int, **look: Any) -> Any:
-    if nargout:
-        raise ValueError(
-            f"{function} only draws here. Its matrix of contour lines is not supported."
-        )
     axes, rest = target_axes(arguments)
     [(data, spec), *_], properties = read_series(function, rest, 4)
     own = _grid(function, data)
@@ -163,15 +160,23 @@ def _contours(function: str, arguments: Sequence[Any], nargout: int, **look: Any
     if "Color" in spec:
         look["LineColor"] = spec.pop("Color")
     axes.start_plot(Box="on")
-    return axes.add(_CONTOURS, own, look, spec, properties)
+    drawn = axes.add(_CONTOURS, own, look, spec, properties)
+    # MATLAB's first output lists the points of the lines. Here it only serves `clabel`.
+    outline = Handle("contour matrix", {}, drawn)
+    return (outline, drawn) if nargout > 1 else outline
 
 
-def contour(*arguments: Any, nargout: int = 0) -> Any:
+def clabel(outline: Handle, *more: Any) -> None:
+    """Write the heights on the lines that `contour` drew."""
+    outline.read("Parent").change({"ShowText": "on"})
+
+
+def contour(*arguments: Any, nargout: int = 1) -> Any:
     """Draw lines of equal height: ``contour(Z)``, ``contour(x, y, Z, levels)``."""
     return _contours("contour", arguments, nargout)
 
 
-def contourf(*arguments: Any, nargout: int = 0) -> Any:
+def contourf(*arguments: Any, nargout: int = 1) -> Any:
     """Draw as `contour` does, and fill the areas between the lines."""
     return _contours("contourf", arguments, nargout, Fill="on", LineColor="k")
 
@@ -215,7 +220,7 @@ class ColourBar(Handle):
         vars(self).update(axes=axes, caption=caption)
 
     def measured(self) -> dict[str, Any]:
-        return super().measured() | {"Label": lambda: self.caption}
+        return super().measured() | dict.fromkeys(_CAPTIONS, lambda: self.caption)
 
     def show_changes(self, changed: Settings) -> None:
         from matplotlib.cm import ScalarMappable

@@ -1,0 +1,66 @@
+"""Plots that are put together from lines and filled shapes."""
+
+from typing import Any
+
+import numpy as np
+
+from nnclone.cell import Cell
+from nnclone.matlab.graphics import marks
+from nnclone.matlab.graphics.control import yyaxis
+from nnclone.matlab.graphics.curves import line, plot
+from nnclone.matlab.graphics.handle import as_handles, properties_from
+from nnclone.matlab.graphics.lettering import text_lines
+from nnclone.matlab.graphics.panels import current_axes
+from nnclone.matlab.values import to_numbers
+from nnclone.options import named_options
+
+
+def rectangle(*pairs: Any) -> Any:
+    """Add a rectangle: ``rectangle('Position', [left, bottom, width, height])``."""
+    look = {name.lower(): value for name, value in properties_from("rectangle", pairs).items()}
+    left, bottom, width, height = to_numbers(look.pop("position", [0, 0, 1, 1])).ravel()
+    x, y = left + width * np.array([0, 1, 1, 0]), bottom + height * np.array([0, 0, 1, 1])
+    return current_axes().add(marks.PATCH, {"XData": x, "YData": y, "FaceColor": "none"}, look)
+
+
+def lsline() -> Any:
+    """Add the least-squares line to each set of points that no line joins."""
+    axes, drawn = current_axes(), []
+    for mark in list(axes.marks):
+        if mark.kind is marks.SCATTER or (mark.kind is marks.LINE and mark.LineStyle == "none"):
+            x, y = marks.flat(mark.settings, "XData"), marks.flat(mark.settings, "YData")
+            known, ends = np.isfinite(x + y), axes.read("XLim")
+            fitted = np.polyval(np.polyfit(x[known], y[known], 1), ends)
+            drawn.append(line(ends, fitted, "Color", mark.settings.get("Color", np.full(3, 0.7))))
+    return as_handles(drawn)
+
+
+def boxplot(values: Any, *pairs: Any) -> None:
+    """Draw the quartiles, the whiskers and the outliers of each column. 'Labels' names them."""
+    labels = named_options("boxplot", pairs, ["Labels"]).get("Labels")
+    matrix, axes = to_numbers(values), current_axes()
+    columns = matrix if len(matrix) == 1 else matrix.T
+    axes.start_plot(Box="on")
+    for place, column in enumerate(columns, start=1):
+        known = column[~np.isnan(column)]
+        low, middle, high = np.quantile(known, [0.25, 0.5, 0.75], method="hazen")
+        is_outlier = (known < low - 1.5 * (high - low)) | (known > high + 1.5 * (high - low))
+        whiskers = np.array([[known[~is_outlier].min(), high], [low, known[~is_outlier].max()]])
+        rectangle("Position", np.array([place - 0.25, low, 0.5, high - low]), "EdgeColor", "b")
+        line(place + np.array([-0.25, 0.25]), np.full(2, middle), "Color", "r")
+        line(np.full((2, 2), place), whiskers, "Color", "k", "LineStyle", "--")
+        outliers = np.full(is_outlier.sum(), place), known[is_outlier]
+        line(*outliers, "Color", "r", "Marker", "+", "LineStyle", "none")
+    axes.change({"XLim": np.array([0.5, len(columns) + 0.5]), "XTick": np.arange(len(columns)) + 1})
+    if labels is not None:
+        axes.change({"XTickLabel": Cell(text_lines(labels))})
+
+
+def plotyy(x1: Any, y1: Any, x2: Any, y2: Any, *, nargout: int = 1) -> Any:
+    """Draw two lines, each with a y axis of its own. The outputs are the axes and the lines."""
+    yyaxis("right")
+    right = plot(x2, y2)
+    yyaxis("left")
+    left = plot(x1, y1)
+    both = as_handles(current_axes().sides).T
+    return (both, left, right)[:nargout] if nargout > 1 else both
