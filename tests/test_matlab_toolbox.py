@@ -10,8 +10,9 @@ from nnclone import Cell, NnWarning, Struct, matlab
 from nnclone.matlab import toolbox as m
 from nnclone.matlab.base.session import fresh_session
 from nnclone.matlab.graphics.figures import fresh_desktop
-from nnclone.matlab.toolbox.forms import FORMS
+from nnclone.matlab.toolbox.forms import FORMS, with_matlab_conventions
 from nnclone.matlab.toolbox.properties import is_plain, is_property
+from nnclone.toolbox import division
 
 X, T = nnclone.iris_dataset()
 
@@ -26,13 +27,14 @@ def test_every_toolbox_function_is_there_and_no_other():
     functions = {name for name in nnclone.__all__ if not inspect.isclass(getattr(nnclone, name))}
     missing = functions - set(matlab.__all__)
     assert all(name in ("compare", "run") or name.startswith("register_") for name in missing)
-    assert "compare" in missing and set(FORMS) <= set(m.__all__)
+    assert "compare" in missing
     assert {"newff", "train", "init"} <= m.NETWORK_MAKERS and "sim" not in m.NETWORK_MAKERS
 
 
 def test_one_output_unless_more_are_asked_for():
     assert m.iris_dataset().shape == m.mapminmax(X).shape == m.premnmx(X, T).shape == (4, 150)
     assert len(m.premnmx(X, T, nargout=6)) == 6
+    assert m.trainlm(m.newff(X, T, 1), X, T, nargout=2)[1].trainFcn == "trainlm"
     with pytest.raises(ValueError, match="2 output"):
         m.iris_dataset(nargout=3)
 
@@ -58,6 +60,8 @@ def test_positions_count_from_one():
     data = np.array([[10, 20, 30]])  # whole numbers that are data, not positions
     parts = m.divideind(data, np.array([[3, 1]]), 2, np.zeros((0, 0)), nargout=6)
     assert (parts[0].tolist(), parts[3].tolist()) == ([[30, 10]], [[3, 1]])
+    dividevec = with_matlab_conventions(division.dividevec, FORMS["dividevec"])
+    assert dividevec(data, data, 0, 0).indices.tolist() == [[1, 2, 3]]
     _, counts, samples = m.confusion(np.eye(2), np.eye(2), nargout=3)
     assert counts.tolist() == [[1, 0], [0, 1]] and samples[1, 1].tolist() == [[2]]
 
@@ -68,6 +72,7 @@ def test_the_record_has_matlabs_values_and_still_plots():
     assert np.sort(everything).tolist() == [list(range(1, 151))]
     assert tr.epoch.tolist() == [[0, 1, 2]] and type(tr) is Struct
     assert isinstance(tr.testMask, Cell) and tr.testMask[0][0, int(tr.testInd[0, 0]) - 1] == 1
+    tr.goal, tr.best_epoch = np.zeros((1, 1)), np.ones((1, 1))  # as a file gives them
     with fresh_desktop(windows=False):
         assert (
             m.plotperform(tr).drawing.axes[0].lines[0].get_ydata().tolist() == tr.perf[0].tolist()

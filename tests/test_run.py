@@ -168,3 +168,10 @@ def test_the_example_equals_the_hand_port():
 def test_run_raises_in_python(write):
     with pytest.raises(ScriptError, match=r"script\.m:2: too large"):
         run(write("\nerror('too %s', 'large')"))
+
+
+def test_the_examples_port_is_current():
+    assert main(["port", str(EXAMPLES / "iris_thesis.m"), "--out", "."]) == 0
+    current = Path("iris_thesis.py").read_text("utf-8")
+    kept = (EXAMPLES / "iris_thesis.py").read_text("utf-8")
+    assert kept == current, "Run nnclone port docs/examples/iris_thesis.m"

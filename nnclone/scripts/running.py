@@ -73,7 +73,7 @@ def run(  # type: ignore[misc]
     Examples
     --------
     >>> from pathlib import Path
-    >>> from nnclone.scripts.running import run
+    >>> from nnclone import run
     >>> _ = Path('squares.m').write_text('x = (1:3).^2; last = x(end);')
     >>> workspace = run('squares.m')
     >>> workspace.x.tolist(), workspace.last

@@ -10,7 +10,7 @@ import numpy as np
 
 from nnclone.cell import Cell, PackedCell
 from nnclone.functions.division import INDEX_LISTS
-from nnclone.matlab.values import String, to_array, to_numbers
+from nnclone.matlab.values import String, to_array, to_numbers, to_value
 from nnclone.network.network import Network
 from nnclone.optimize.record import TrainingRecord
 from nnclone.parameters import Parameters
@@ -64,12 +64,21 @@ def as_matrix(value: Any) -> Any:
     return to_numbers(value) if isinstance(value, int | float | np.number | np.bool_) else value
 
 
+def with_bare_numbers(fields: Any) -> Any:
+    """Return a struct whose 1x1 matrices, as a file gives them, are numbers."""
+    if not isinstance(fields, Struct):
+        return fields
+    return Struct({name: to_value(value) for name, value in vars(fields).items()})
+
+
 def as_column(value: Any) -> Any:
     return np.reshape(value, (-1, 1))
 
 
 def from_one(value: Any) -> Any:
     """Return positions counted from 1. Only arrays of integers are positions: data stay."""
+    if isinstance(value, Struct):
+        return Struct({name: from_one(entry) for name, entry in vars(value).items()})
     array = np.asarray(value)
     if array.dtype.kind == "O":
         return np.frompyfunc(from_one, 1, 1)(array)

@@ -20,6 +20,7 @@ from nnclone.matlab.toolbox.conventions import (
     for_toolbox,
     from_one,
     from_zero,
+    with_bare_numbers,
 )
 
 Function = Callable[..., Any]
@@ -38,6 +39,7 @@ class Form:
 _RUNS_NETWORK = Form(arguments={1: as_matrix, 2: as_matrix})
 _CHANGES_NETWORK = replace(_RUNS_NETWORK, makes_network=True)
 _PROCESSES = Form(arguments={0: as_matrix, 1: as_matrix})
+_READS_RECORD = Form(arguments={0: with_bare_numbers})
 _DIVIDES = Form(outputs=dict.fromkeys(range(6), from_one))
 _GIVES_COLUMNS = Form(outputs=dict.fromkeys(range(3), as_column))
 
@@ -46,6 +48,11 @@ FORMS = {
     "configure": _CHANGES_NETWORK,
     "train": _CHANGES_NETWORK,
     "adapt": _CHANGES_NETWORK,
+    "closeloop": Form(makes_network=True),
+    "openloop": Form(makes_network=True),
+    "plotperform": _READS_RECORD,
+    "plottrainstate": _READS_RECORD,
+    "plotperf": _READS_RECORD,
     "mapminmax": _PROCESSES,
     "mapstd": _PROCESSES,
     "removeconstantrows": _PROCESSES,
@@ -59,6 +66,7 @@ FORMS = {
     "poststd": _PROCESSES,
     "dividerand": _DIVIDES,
     "divideblock": _DIVIDES,
+    "dividevec": _DIVIDES,
     "divideint": _DIVIDES,
     "dividetrain": _DIVIDES,
     "divideind": replace(_DIVIDES, arguments=dict.fromkeys((1, 2, 3), from_zero)),
@@ -78,12 +86,13 @@ def draws(function: Function) -> bool:
 
 def with_matlab_conventions(function: Function, form: Form) -> Function:
     """Return a toolbox function as a script calls it."""
-    takes_nargout = "nargout" in inspect.signature(function).parameters
+    parameters = inspect.signature(function).parameters
+    hands_on = any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters.values())
     call = functools.partial(draw_with_toolbox, function) if draws(function) else function
 
     def converted(*arguments: Any, nargout: int = 1, **options: Any) -> Any:
         given = _converted([for_toolbox(argument) for argument in arguments], form.arguments)
-        if takes_nargout:
+        if "nargout" in parameters or (hands_on and nargout > 1):
             options["nargout"] = max(nargout, 1)
         with np.errstate(all="ignore"):
             result = call(*given, **options)

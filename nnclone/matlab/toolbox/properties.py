@@ -67,8 +67,9 @@ def is_plain(path: Sequence[Step], *, writing: bool) -> bool:
 
 def _parameter_names(kind: str) -> set[str]:
     """Return, in lower case, the fields that any function of a kind, such as 'train', has."""
-    entries = REGISTRIES[kind].entries.values() if kind in REGISTRIES else ()
-    classes = [getattr(entry, "Parameters", None) or entry.parameters for entry in entries]
+    if (registry := REGISTRIES.get(kind)) is None:
+        return set()
+    classes = map(registry.parameters_of, registry.entries.values())
     return {name.lower() for parameters in classes for name in parameters.fields()}
 
 
