@@ -44,6 +44,7 @@ PLAIN = {
     "satlin": lambda n: inside(n, 0, 1),
     "satlins": lambda n: inside(n, -1, 1),
     "radbas": lambda n: np.exp(-(n**2)),
+    "radbasn": lambda n: np.exp(-(n**2)) / np.exp(-(n**2)).sum(axis=0),
     "tribas": lambda n: inside(1 - size_of(n), 0, np.inf),
     "elliotsig": lambda n: n / (1 + size_of(n)),
     "hardlim": lambda n: (n.real >= 0) * 1.0,

@@ -12,6 +12,7 @@ from nnclone.parameters import Registry, name_of
 
 Range = tuple[float, float]
 UNBOUNDED = (-math.inf, math.inf)
+_LARGEST = 1e308
 
 
 class Transfer(NamedTuple):
@@ -26,6 +27,10 @@ class Transfer(NamedTuple):
     elementwise: bool = True
     is_identity: bool = False
     gives_probabilities: bool = False  # so its targets belong in [0, 1]
+    is_bump: bool = False  # it falls to 0 away from n = 0
+    picks_winner: bool = False  # it marks each column's first maximum
+    # Equals `forward` up to rounding. A loop uses it, where each call costs more than its work.
+    one_call: np.ufunc | None = None
 
 
 def _tansig(n: Array, a: Array) -> None:
@@ -96,6 +101,26 @@ def _radbas_backward(n: Array, a: Array, d: Array, spare: Array) -> None:
     d *= np.multiply(spare, -2.0, spare)
 
 
+def _radbasn(n: Array, a: Array) -> None:
+    """Each bump is taken relative to the highest, so that their sum cannot underflow to 0."""
+    np.minimum(np.multiply(n, n, a), _LARGEST, out=a)
+    np.exp(np.subtract(np.minimum.reduce(a, initial=math.inf), a, a), a)
+    a /= np.add.reduce(a)
+
+
+def _radbasn_backward(n: Array, a: Array, d: Array, spare: Array) -> None:
+    d -= np.add.reduce(d * a)
+    _radbas_backward(n, a, d, spare)
+
+
+def _netinv(n: Array, a: Array) -> None:
+    np.reciprocal(n, a)
+
+
+def _netinv_backward(n: Array, a: Array, d: Array, spare: Array) -> None:
+    d *= np.negative(np.multiply(a, a, spare), spare)
+
+
 def _tribas(n: Array, a: Array) -> None:
     np.maximum(np.subtract(1.0, np.abs(n, a), a), 0.0, out=a)
 
@@ -139,7 +164,7 @@ def _clipping(name: str, low: float, high: float) -> Transfer:
 
 TRANSFERS = Registry[Transfer]("transfer function")
 for _transfer in (
-    Transfer("tansig", _tansig, _tansig_backward, (-1, 1), (-2, 2)),
+    Transfer("tansig", _tansig, _tansig_backward, (-1, 1), (-2, 2), one_call=np.tanh),
     Transfer("logsig", _logsig, _logsig_backward, (0, 1), (-4, 4)),
     Transfer("purelin", _purelin, _purelin_backward, is_identity=True),
     Transfer(
@@ -148,12 +173,14 @@ for _transfer in (
     _clipping("poslin", 0, math.inf),
     _clipping("satlin", 0, 1),
     _clipping("satlins", -1, 1),
-    Transfer("radbas", _radbas, _radbas_backward, (0, 1), (-2, 2), needs_net_input=True),
-    Transfer("tribas", _tribas, _tribas_backward, (0, 1), (-1, 1), needs_net_input=True),
+    Transfer("radbas", _radbas, _radbas_backward, (0, 1), (-2, 2), True, is_bump=True),
+    Transfer("radbasn", _radbasn, _radbasn_backward, (0, 1), (-2, 2), True, elementwise=False),
+    Transfer("netinv", _netinv, _netinv_backward),
+    Transfer("tribas", _tribas, _tribas_backward, (0, 1), (-1, 1), True, is_bump=True),
     Transfer("elliotsig", _elliotsig, _elliotsig_backward, (-1, 1), (-2, 2)),
     Transfer("hardlim", _hardlim, _flat_backward, (0, 1), (-1, 1)),
     Transfer("hardlims", _hardlims, _flat_backward, (-1, 1), (-1, 1)),
-    Transfer("compet", _compet, _flat_backward, (0, 1), elementwise=False),
+    Transfer("compet", _compet, _flat_backward, (0, 1), elementwise=False, picks_winner=True),
 ):
     TRANSFERS.add(_transfer.name, _transfer)
 BUILT_IN_TRANSFERS = frozenset(TRANSFERS.entries)
@@ -210,9 +237,9 @@ def _public(name: str, formula: str, example: str) -> Callable[[Data], Any]:
         net_input = as_array(n, "n")
         # Infinite inputs become the largest finite ones, whose outputs are the limits.
         is_bounded = math.isfinite(TRANSFERS[name].output_range[1])
-        finite = np.atleast_1d(net_input.clip(-1e308, 1e308) if is_bounded else net_input)
+        finite = np.atleast_1d(net_input.clip(-_LARGEST, _LARGEST) if is_bounded else net_input)
         a = np.empty(finite.shape)
-        with np.errstate(over="ignore"):
+        with np.errstate(over="ignore", divide="ignore"):
             TRANSFERS[name].forward(finite, a)
         return a if net_input.ndim else float(a[0])
 
@@ -243,6 +270,8 @@ poslin = _public("poslin", "max(n, 0)", "[0.0, 0.0, 0.5]")
 satlin = _public("satlin", "n clipped to [0, 1]", "[0.0, 0.0, 0.5]")
 satlins = _public("satlins", "n clipped to [-1, 1]", "[-1.0, 0.0, 0.5]")
 radbas = _public("radbas", "exp(-n^2)", "[0.018, 1.0, 0.779]")
+radbasn = _public("radbasn", "radbas(n) over its sum down each column", "[0.01, 0.556, 0.433]")
+netinv = _public("netinv", "1 / n", "[-0.5, inf, 2.0]")
 tribas = _public("tribas", "max(1 - abs(n), 0)", "[0.0, 1.0, 0.5]")
 elliotsig = _public("elliotsig", "n / (1 + abs(n))", "[-0.667, 0.0, 0.333]")
 hardlim = _public("hardlim", "1 where n >= 0, else 0", "[0.0, 1.0, 1.0]")
