@@ -4,6 +4,8 @@ from nnclone.arrays import Array
 from nnclone.engine.dense import simulation
 from nnclone.engine.dense.layout import dense_layout
 from nnclone.engine.dense.objective import DenseObjective
+from nnclone.engine.general import simulation as general_simulation
+from nnclone.engine.general.objective import GeneralObjective
 from nnclone.engine.objective import Objective
 from nnclone.engine.problem import Feed, Map, Problem, Subsets
 from nnclone.engine.topology import Topology
@@ -18,7 +20,7 @@ def objective_for(
     """
     if layout := dense_layout(topology):
         return DenseObjective(layout, problem, subsets, second_order)
-    raise NotImplementedError
+    return GeneralObjective(topology, weights, problem, subsets)
 
 
 def simulate(
@@ -28,4 +30,5 @@ def simulate(
     if layout := dense_layout(topology):
         feed = layout.stacked(feed)
         return simulation.simulate(layout, weights, feed.x, feed.process, restore), None
-    raise NotImplementedError
+    outputs, final_states = general_simulation.simulate(topology, weights, feed)
+    return restore(outputs), final_states

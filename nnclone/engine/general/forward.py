@@ -1,0 +1,205 @@
+"""The forward pass over a series, and all that it leaves behind for the derivatives.
+
+Every matrix here has the column ``step * sequences + sequence``, so a delay is a shift of columns.
+"""
+
+import copy
+import math
+from collections.abc import Mapping
+from typing import Self
+
+import numpy as np
+
+from nnclone.arrays import Array
+from nnclone.engine.general.plan import Group, Node, Plan
+from nnclone.engine.general.stepping import run_steps
+from nnclone.engine.general.weights import Weights
+from nnclone.engine.topology import BIAS, Link, Place, Source, Topology, from_input, from_layer
+
+Signals = dict[Source, Array]
+
+
+class Series:
+    """What drives one pass: processed inputs, and the states before its first step.
+
+    `x` and `layer_states` are laid out as in a `Feed`.
+    """
+
+    def __init__(
+        self,
+        topology: Topology,
+        x: Array,
+        layer_states: list[Array] | None,
+        steps: int,
+        sequences: int,
+    ) -> None:
+        self.steps, self.sequences, self.width = steps, sequences, steps * sequences
+        self.before: Signals = {}
+        self._inputs: Signals = {}
+        self._input_taps: dict[tuple[Source, tuple[int, ...]], Array] = {}
+        row, first = 0, topology.input_delay * sequences
+        for number, size in enumerate(topology.input_sizes, start=1):
+            rows, source = x[row : row + size], from_input(number)
+            self.before[source], self._inputs[source] = rows[:, :first], rows[:, first:]
+            row += size
+        if topology.layer_delay:
+            width = topology.layer_delay * sequences
+            states = layer_states or [np.zeros((layer.size, width)) for layer in topology.layers]
+            self.before.update({from_layer(i): state for i, state in enumerate(states, start=1)})
+
+    def taps(self, link: Link, outputs: Mapping[Source, Array]) -> Array:
+        """Return what a link reads: its source at each of its delays, one above the other."""
+        source, delays = link.source, link.delays
+        if source.is_layer:
+            return self._delayed(source, delays, outputs)
+        if (source, delays) not in self._input_taps:
+            self._input_taps[source, delays] = self._delayed(source, delays, self._inputs)
+        return self._input_taps[source, delays]
+
+    def _delayed(
+        self, source: Source, delays: tuple[int, ...], now: Mapping[Source, Array]
+    ) -> Array:
+        if delays == (0,):
+            return now[source]
+        before = self.before[source]
+        taps = np.empty((len(delays), len(before), self.width))
+        for tap, delay in zip(taps, delays, strict=True):
+            shift = delay * self.sequences
+            first, early = before.shape[1] - shift, min(shift, self.width)
+            tap[:, :early] = before[:, first : first + early]
+            if early < self.width:
+                tap[:, early:] = now[source][:, : self.width - early]
+        return taps.reshape(len(delays) * len(before), self.width)
+
+
+class Trace:
+    """One pass of given weights over a series.
+
+    Attributes
+    ----------
+    taps, terms
+        For each weight matrix: what it read, and what its weight function gave. A bias is a term.
+    net_inputs, outputs
+        For each layer. A net input is kept only if the slope of the transfer function needs it.
+    lost
+        For each layer, the columns in which its values were not finite. `made_finite` fills it.
+    """
+
+    def __init__(self, plan: Plan, weights: Weights, series: Series) -> None:
+        self.plan, self.weights, self.series = plan, weights, series
+        self.layers = plan.topology.layers
+        self.taps: dict[Place, Array] = {}
+        self.terms: dict[Place, Array] = {}
+        self.net_inputs: Signals = {}
+        self.outputs: Signals = {}
+        self.lost: dict[Source, np.typing.NDArray[np.bool_]] = {}
+        self._drives: dict[int, Array | None] = {}
+
+    def run(self) -> Self:
+        """Fill `outputs`. Inside loops, nothing is kept for the derivatives."""
+        for group in self.plan.groups:
+            self.drive(group)
+            if group.delays:
+                self.outputs.update(self.stepped(group))
+            else:
+                self.sweep(group, {})
+        return self
+
+    def drive(self, group: Group) -> None:
+        """Combine, for all steps at once, every term that does not depend on the group itself."""
+        for node in group.nodes:
+            layer = self.layers[node.number - 1]
+            terms = [self._term(node, link, self.outputs) for link in node.outer]
+            if layer.has_bias:
+                terms.append(self.weights.parts[node.number, BIAS])
+                self.terms[node.number, BIAS] = terms[-1]
+            self._drives[node.number] = layer.net_input.apply(terms) if terms else None
+
+    def stepped(self, group: Group) -> Signals:
+        """Return the outputs of a driven loop, found one step after the other."""
+        series = self.series
+        return run_steps(
+            group, self.weights, self._drives, series.before, series.steps, series.sequences
+        )
+
+    def sweep(self, group: Group, past: Signals) -> None:
+        """Run a driven group for all steps at once. Its delayed links read `past`."""
+        for node in group.nodes:
+            layer, drive = self.layers[node.number - 1], self._drives[node.number]
+            terms = [self._inner_term(node, link, past) for link in node.inner]
+            if drive is not None:
+                terms.append(drive)
+            shape = (layer.size, self.series.width)
+            n = layer.net_input.apply(terms) if terms else layer.net_input.combine.identity
+            if np.shape(n) != shape:  # the layer has no link
+                n = np.full(shape, n, float)
+            is_a_term = len(layer.links) + layer.has_bias == 1
+            a = n
+            if not layer.transfer.is_identity:
+                if layer.transfer.needs_net_input or is_a_term or (group.delays and not node.inner):
+                    a = np.empty_like(n)
+                layer.transfer.forward(n, a)
+            self.net_inputs[node.source], self.outputs[node.source] = n, a
+
+    def _inner_term(self, node: Node, link: Link, past: Signals) -> Array:
+        if link.delays == (0,):
+            return self._term(node, link, self.outputs)
+        taps = self.series.taps(link, past if link.source in past else self.outputs)
+        if link.delays[0] == 0:
+            taps[: len(self.outputs[link.source])] = self.outputs[link.source]
+        return self._weighted((node.number, link.source), taps)
+
+    def _term(self, node: Node, link: Link, outputs: Signals) -> Array:
+        return self._weighted((node.number, link.source), self.series.taps(link, outputs))
+
+    def _weighted(self, place: Place, taps: Array) -> Array:
+        self.taps[place] = taps
+        self.terms[place] = term = self.weights.weightings[place](taps)
+        return term
+
+    def state(self, group: Group) -> Array:
+        """Return the group's state vector in every column."""
+        return stacked([self.outputs[source] for source in group.state], self.series.width)
+
+    def network_outputs(self) -> Array:
+        """Return the outputs of the output layers, one above the other."""
+        outputs = [self.outputs[from_layer(number)] for number in self.plan.topology.outputs]
+        return stacked(outputs, self.series.width)
+
+    def final_states(self) -> list[Array]:
+        """Return the layer states for a series that goes on where this one ends."""
+        states = []
+        for source in map(from_layer, range(1, len(self.layers) + 1)):
+            before, width = self.series.before[source], self.series.width
+            newest = self.outputs[source][:, max(width - before.shape[1], 0) :]
+            states.append(np.concatenate([before[:, width:], newest], axis=1))
+        return states
+
+    def made_finite(self) -> "Trace":
+        """Return the trace with 0 for every NaN and infinity, so that derivatives can be taken.
+
+        Where the loss is finite, such values have no influence on it. But the chain rule would
+        multiply them by 0, which gives NaN.
+        """
+        read = (*self.taps.values(), *self.outputs.values())
+        if math.isfinite(sum(np.add.reduce(values, None) for values in read)):
+            return self
+        finite = copy.copy(self)
+        finite.lost = {
+            source: ~np.isfinite(np.add.reduce(a + self.net_inputs[source]))
+            for source, a in self.outputs.items()
+        }
+        finite.taps = {place: _finite(taps) for place, taps in self.taps.items()}
+        finite.terms = {place: _finite(term) for place, term in self.terms.items()}
+        finite.net_inputs = {source: _finite(n) for source, n in self.net_inputs.items()}
+        finite.outputs = {source: _finite(a) for source, a in self.outputs.items()}
+        return finite
+
+
+def _finite(values: Array) -> Array:
+    return np.where(np.isfinite(values), values, 0.0)
+
+
+def stacked(matrices: list[Array], width: int) -> Array:
+    """Return the matrices one above the other. A single one is not copied."""
+    return matrices[0] if len(matrices) == 1 else np.concatenate([np.empty((0, width)), *matrices])

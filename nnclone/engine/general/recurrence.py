@@ -1,0 +1,98 @@
+"""The linear recurrence that all derivatives through time obey.
+
+Once the outputs of a loop are known, a small change x of its state follows
+
+    x(t) = b(t) + sum over the delays d of A_d(t) x(t - d),
+
+where b is what enters at step t and A_d are the couplings of a `Linearisation`. With the steps of
+a sequence in one long vector, that is (I - A) x = b, and I - A is a banded lower triangle. LAPACK
+solves it, or its transpose, with no Python loop. For a wide state and many right sides, one small
+matrix product per step is faster.
+
+The unknowns are (right sides, sequences, past + steps, state). The first `past` steps of each
+sequence are given, and stay as they are.
+"""
+
+import numpy as np
+
+from nnclone.arrays import Array, Indices
+from nnclone.engine.general.backward import Columns, Coupling
+from nnclone.engine.general.plan import Group
+
+# Costs in nanoseconds. They are constants, so that no result ever depends on a clock.
+_ROW_COST = 8.0  # LAPACK's work on one row and right side, besides its multiplications
+_BAND_COST = 0.15  # one of those multiplications
+_STEP_COST = 2500.0  # the NumPy calls of one step
+_PRODUCT_COST = 0.06  # one multiplication in a small matrix product
+
+
+def block_columns(steps: range, chosen: Indices, sequences: int) -> Columns:
+    """Return the columns of some steps of the chosen sequences, one sequence after the other."""
+    if sequences == 1:
+        return slice(steps.start, steps.stop)
+    return (chosen[:, None] + sequences * np.arange(steps.start, steps.stop)).ravel()
+
+
+def band_size(group: Group) -> int:
+    """Return how many numbers the band holds for each step of a sequence."""
+    return (group.delays[-1] + 1) * group.state_size**2
+
+
+class Recurrence:
+    """The recurrence of a group over a block, whose columns are those of `block_columns`."""
+
+    def __init__(self, group: Group, couplings: list[Coupling], sequences: int, steps: int) -> None:
+        self._group, self._couplings = group, couplings
+        self._sequences, self._steps = sequences, steps
+        self._size, self.past = group.state_size, group.delays[-1]
+
+    def unknowns(self, right_side: Array) -> Array:
+        """Return the unknowns for one right side of shape (state, columns), after a past of 0."""
+        x = np.zeros((1, self._sequences, self.past + self._steps, self._size))
+        x[0, :, self.past :] = right_side.T.reshape(self._sequences, self._steps, self._size)
+        return x
+
+    def solve(self, x: Array) -> None:
+        """Replace b by x. The array must be contiguous."""
+        rows = len(x) * self._sequences * self._size
+        by_band = rows * (_ROW_COST + _BAND_COST * (self.past + 1) * self._size)
+        window = (self.past - self._group.delays[0] + 1) * self._size
+        if by_band < _STEP_COST + rows * window * _PRODUCT_COST:
+            self._solve_band(x, "T")
+        else:
+            self._solve_steps(x)
+
+    def solve_transposed(self, x: Array) -> None:
+        """Solve (I - A)' x = b in the same way, which runs backwards in time."""
+        self._solve_band(x, "N")
+
+    def _subtract_couplings(self, matrices: Array) -> None:
+        """Write -A into zeros of shape (sequences, steps, state, window), oldest delay first."""
+        for delay, rows, slopes in self._couplings:
+            start = (self.past - delay) * self._size
+            part = matrices[..., start + rows.start : start + rows.stop]
+            part -= slopes.T.reshape(part.shape)
+
+    def _solve_band(self, x: Array, transposed: str) -> None:
+        from scipy.linalg.lapack import dtbtrs
+
+        if not x.size:
+            return
+        # Each row of I - A is stored up to its diagonal, which LAPACK reads as a column of the
+        # transpose. The rows of one step therefore each start one place further to the left.
+        size, length = self._size, (self.past + 1) * self._size
+        band = np.zeros((self._sequences, self.past + self._steps, size * length))
+        skewed = band[:, self.past :, size - 1 : -1].reshape(*x.shape[1:2], -1, size, length - 1)
+        self._subtract_couplings(skewed)
+        right_sides = x.reshape(len(x), -1).T
+        dtbtrs(band.reshape(-1, length).T, right_sides, "U", transposed, "U", overwrite_b=True)
+
+    def _solve_steps(self, x: Array) -> None:
+        size = self._size
+        window = (self.past - self._group.delays[0] + 1) * size
+        matrices = np.zeros((self._sequences, self._steps, size, window))
+        self._subtract_couplings(matrices)
+        series = x.reshape(len(x), self._sequences, -1).swapaxes(0, 1)
+        for step, matrix in enumerate(matrices.transpose(1, 0, 3, 2)):
+            oldest, now = step * size, (step + self.past) * size
+            series[..., now : now + size] -= series[..., oldest : oldest + window] @ matrix
