@@ -1,12 +1,14 @@
 """`compare`: check the request, run what is missing, and write the results."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 from nnclone.arrays import Data
+from nnclone.engine.blas import one_blas_thread
 from nnclone.files.atomic import FileName
 from nnclone.network.network import Network
+from nnclone.studies.builders import Builder
 from nnclone.studies.comparison import FILES, Comparison
 from nnclone.studies.design import as_design
 from nnclone.studies.earlier_runs import settle_earlier_runs
@@ -16,7 +18,7 @@ from nnclone.studies.journal import JOURNAL, Journal, identity
 from nnclone.studies.rehearsal import rehearse
 from nnclone.studies.runs import FAILED, Study, has_failed
 from nnclone.studies.samples import as_samples
-from nnclone.studies.settings import Builder, Combination, cross
+from nnclone.studies.settings import Axes, Combination, cross
 from nnclone.studies.sweep import sweep
 
 
@@ -27,8 +29,9 @@ def compare(
     trainers: Any = None,
     hidden: Any = None,
     transfers: Any = None,
+    spreads: Any = None,
     params: Mapping[str, Any] | None = None,
-    build: Builder | Mapping[str, Builder] | None = None,
+    build: Builder | Sequence[str] | Mapping[str, Builder | str] | None = None,
     seeds: int | None = None,
     folds: int | None = None,
     holdout: float | None = None,
@@ -53,11 +56,14 @@ def compare(
         A size or a list of sizes each: ``[4, 9, [10, 5]]`` is three networks.
     transfers : list of str, default 'tansig+purelin'
         For the hidden layers and the output, or one name per layer.
+    spreads : list of float
+        For radial networks.
     params : dict
         A value or a list of values per field of ``trainParam``, for the trainers that have it.
-    build : callable, or a dict of them by name
+    build : callable, a list of 'BP', 'RBF', 'GRNN' and 'PNN', or a dict of either by name
         ``build(x, t)`` makes the network from the training samples, in place of `newff`. It is
-        also given the keywords ``hidden``, ``transfer`` and ``trainer`` of each setting.
+        also given those of the keywords ``hidden``, ``transfer``, ``spread`` and ``trainer`` that
+        it takes. A designed network, such as that of `newrb`, is scored without training.
     seeds : int, default 10, or 1 with `folds`
         The seeds are 1 to this number.
     folds : int
@@ -92,8 +98,10 @@ def compare(
         raise ValueError(f"jobs must be a whole number from 1, or -1 for all cores, got {jobs!r}.")
     samples = as_samples(x, t, task)
     study = Study(samples, as_design(samples.x.shape[1], seeds, folds, holdout), bool(divide))
-    settings = cross(build, trainers, hidden, transfers, params)
-    networks = rehearse(study, settings)
+    examples = samples.take(study.design.draw(1, 1).train)
+    settings = cross(build, Axes(trainers, hidden, transfers, spreads, params), examples)
+    with one_blas_thread():  # as in the runs: a design's rounding must not depend on the cores
+        networks = rehearse(study, settings)
     with _folder(out, study, networks) as folder:
         journal = Journal(folder)
         if folder:

@@ -54,15 +54,17 @@ class Comparison:
         self._settings = {setting.name: setting for setting in settings}
         self._measure = " or ".join(sorted({net.performFcn for net in networks.values()}))
         params = dict.fromkeys((name for setting in settings for name in setting.params), math.nan)
+        has_spreads = any(setting.spread for setting in settings)
         labels = {
             setting.name: {"setting": setting.name}
-            | describe_network(networks[setting.name])
+            | describe_network(networks[setting.name], setting)
+            | ({"spread": setting.spread or math.nan} if has_spreads else {})
             | {f"param_{name}": value for name, value in (params | setting.params).items()}
             for setting in settings
         }
-        # The longest row has all columns in order; failed runs lack most of them.
-        longest: Row = max(rows, key=len)
-        blank = dict.fromkeys(longest, math.nan)
+        # The longest row sets the order. Failed runs lack most columns, and designs have others.
+        columns = (name for row in sorted(rows, key=len, reverse=True) for name in row)
+        blank: Row = dict.fromkeys(columns, math.nan)
         blank.pop("curve", None)
         self._groups: dict[str, list[Row]] = {name: [] for name in labels}
         self.runs: list[Row] = []
@@ -78,11 +80,10 @@ class Comparison:
         return self._study.design.draw(run["seed"], run["fold"])[:2]
 
     def repeat(self, run: Row) -> Network:
-        """Train one of `runs` again. The result also unpacks into ``[net, tr]``."""
+        """Make one of `runs` again. The result also unpacks into ``[net, tr]``."""
         draw = self._study.design.draw(run["seed"], run["fold"])
-        net = self._study.network(self._settings[run["setting"]], draw)
         with one_blas_thread():
-            return self._study.train(net, draw)
+            return self._study.finish(self._settings[run["setting"]], draw)[0]
 
     def plot_spread(self, thesis: Any = ()) -> Figure:
         """Return a figure of every run's score. `thesis` marks a published one per setting."""
@@ -93,9 +94,13 @@ class Comparison:
         """Return a figure of the training error `against` 'epochs' or 'seconds'."""
         if against not in ("epochs", "seconds"):
             raise ValueError(f"against must be 'epochs' or 'seconds', got {against!r}.")
-        groups, title = self._groups, self._title
+        title, has_curve = (
+            self._title,
+            {row["setting"] for row in self.runs if row.get("epochs", -1) >= 0},
+        )
+        groups = {name: runs for name, runs in self._groups.items() if name in has_curve}
         if len(groups) > figures.MOST_CURVES:
-            scored = [row for row in self.summary if not math.isnan(row["mean"])]
+            scored = [row for row in self.summary if row["setting"] in groups]
             scored.sort(key=lambda row: row["mean"], reverse=bool(self._study.samples.classes))
             groups = {
                 row["setting"]: groups[row["setting"]] for row in scored[: figures.MOST_CURVES]
@@ -108,8 +113,8 @@ class Comparison:
         shared = [
             f"{name.removeprefix('param_')} {value_text(value)}"
             for name, value in self.summary[0].items()
-            if name in ("trainer", "hidden", "transfer") or name.startswith("param_")
-            if all(row[name] == value for row in self.summary)
+            if name in ("trainer", "hidden", "transfer", "spread") or name.startswith("param_")
+            if value != "" and all(row[name] == value for row in self.summary)
         ] + ["no validation split"] * (not study.divide)
         caption = f"{study.samples.describe()} {study.design.describe()}"
         caption += f" Throughout: {', '.join(shared)}." * bool(shared)

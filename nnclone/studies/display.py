@@ -41,7 +41,11 @@ def _range_text(row: Row, low: str, high: str) -> str:
 
 def cost_cells(row: Row, summary: Sequence[Row]) -> dict[str, str]:
     """Return the cells on time and mishaps. A column of noughts is left out."""
-    cells = {"epochs": digits(row["mean_epochs"], 2), "seconds": digits(row["mean_seconds"], 2)}
+    cells = {
+        name: digits(row[f"mean_{name}"], 2)
+        for name in ("epochs", "neurons", "seconds")
+        if f"mean_{name}" in row
+    }
     if "goal_met" in row:
         cells["goal met"] = (
             "-" if math.isnan(row["goal_met"]) else f"{row['goal_met']}/{row['runs']}"
@@ -117,6 +121,11 @@ def _data_notes(study: Study) -> list[str]:
 
 def _run_notes(summary: Sequence[Row], runs: Sequence[Row]) -> list[str]:
     texts = []
+    if "mean_neurons" in summary[0]:
+        texts.append(
+            "Settings that list neurons are designed, not trained: they use every sample that is "
+            "not held out, and their seconds are those of the design."
+        )
     if "goal_met" in summary[0]:
         texts.append("Seconds to the goal are a median. A run that misses it counts as infinite.")
     if any(row["untrained"] for row in summary):

@@ -60,10 +60,10 @@ def _repeats(study: Study, setting: Combination, journal: Journal) -> bool:
     runs = [run for run in journal.rows.values() if run["setting"] == setting.name]
     if not runs:
         return True
-    earlier = max(runs, key=lambda run: run["epochs"])
+    earlier = max(runs, key=lambda run: run.get("epochs", 0))
     with one_blas_thread():
         again = study.run(setting, earlier["seed"], earlier["fold"])
-    if has_failed(again) or again["epochs"] != earlier["epochs"]:
+    if has_failed(again) or again.get("epochs") != earlier.get("epochs"):
         return False
     return math.isclose(again["train_mse"], earlier["train_mse"], rel_tol=_ROUNDING)
 

@@ -78,6 +78,8 @@ def error_figure(groups: dict[str, list[Row]], against: str, title: str, measure
         lowest = min(np.asarray(line.get_ydata()).min() for line in axes.lines)
         axes.set_ylim(lowest / 2, min(max(starts), 1e6 * min(starts)) * 3)
         style.legend(axes, list(axes.lines), loc="upper left", bbox_to_anchor=(1.01, 1), fontsize=8)
+    else:
+        axes.text(0.5, 0.5, "No run was trained for an epoch.", ha="center", va="center")
     axes.grid(color="0.92")
     style.describe(axes, _title(title), against, f"training {measure}: median and middle half")
     return figure

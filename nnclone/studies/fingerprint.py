@@ -1,11 +1,13 @@
 """What identifies an untrained network in a result folder, whatever code has built it."""
 
+import warnings
 from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
 from nnclone.arrays import Array
+from nnclone.errors import NnWarning
 from nnclone.network.network import Network
 from nnclone.studies.folder import digest
 from nnclone.toolbox.weights import getwb
@@ -35,4 +37,5 @@ def plain_values(fields: Iterable[tuple[str, Any]]) -> dict[str, Any]:
 
 def probe(net: Network, x: Array) -> list[str]:
     """Return the weights and a few outputs, to six digits: machines round the last differently."""
-    return [f"{number:.6g}" for number in (*getwb(net), *net(x[:, :5]).flat)]
+    with warnings.catch_warnings(action="ignore", category=NnWarning):
+        return [f"{number:.6g}" for number in (*getwb(net), *net(x[:, :5]).flat)]

@@ -1,8 +1,12 @@
 """Before any run: make sure that each setting can train, and can be compared fairly."""
 
+import warnings
+
+from nnclone.errors import NnWarning
 from nnclone.network.network import Network
 from nnclone.stream import private_stream, rand
 from nnclone.studies.fingerprint import fingerprint
+from nnclone.studies.networks import has_given_weights, is_designed
 from nnclone.studies.runs import Study
 from nnclone.studies.settings import Combination
 
@@ -21,17 +25,36 @@ def rehearse(study: Study, settings: list[Combination]) -> dict[str, Network]:
                 "repeated. Draw random numbers with nnclone's rand, rands or randn, not NumPy's."
             )
         other = first_to_make.setdefault((id(setting.builder), made), setting)
-        if other.hidden != setting.hidden or other.transfer != setting.transfer:
+        # A design may meet its goal below both limits on its size.
+        ignores_hidden = other.hidden != setting.hidden and not has_given_weights(net)
+        if ignores_hidden or (other.transfer, other.spread) != (setting.transfer, setting.spread):
             raise ValueError(
                 f"build makes the same network for {other.name!r} and {setting.name!r}. "
-                "Let it use the hidden and transfer that it is given."
+                "Let it use the hidden, transfer and spread that it is given."
             )
-        twin.trainParam.epochs = 0
-        study.train(twin, draw)  # what train refuses, it refuses now
+        if not is_designed(twin):
+            twin.trainParam.epochs = 0
+            study.train(twin, draw)  # what train refuses, it refuses now
         networks[setting.name] = net
-    for setting in {id(setting.builder): setting for setting in settings}.values():
-        _check_seeds_matter(study, setting)
+    with warnings.catch_warnings(action="ignore", category=NnWarning):  # they were given above
+        for setting in {id(setting.builder): setting for setting in settings}.values():
+            _check_seeds_matter(study, setting)
+            if has_given_weights(networks[setting.name]):
+                _check_samples_matter(study, setting, networks[setting.name])
     return networks
+
+
+def _check_samples_matter(study: Study, setting: Combination, net: Network) -> None:
+    """A design that ignores the samples it is given has probably seen the held-out ones."""
+    draw = study.design.draw(1, 1)
+    x, t = study.samples.take(draw.train)
+    with private_stream(draw.weight_seed):
+        mismatched = setting.network(x[:, ::-1], t)
+    if len(draw.test) and fingerprint(mismatched, x) == fingerprint(net, x):
+        raise ValueError(
+            "build designs the same network whatever samples it is given, so it may have seen the "
+            "held-out ones. Design the network inside build, from the x and t that it is given."
+        )
 
 
 def _check_seeds_matter(study: Study, setting: Combination) -> None:

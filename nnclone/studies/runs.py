@@ -1,6 +1,7 @@
 """One run: train a setting on one draw of the samples, and measure it."""
 
 import math
+import time
 import warnings
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -14,12 +15,14 @@ from nnclone.optimize.record import TrainingRecord
 from nnclone.optimize.trainer import Stop
 from nnclone.stream import private_stream
 from nnclone.studies.design import Design, Draw
+from nnclone.studies.networks import has_given_weights, is_designed, with_record
 from nnclone.studies.samples import Dataset
 from nnclone.studies.settings import Combination, sizes_text
 from nnclone.toolbox.training import train
 
 Row = dict[str, Any]
 FAILED = "Failed: "
+DESIGNED = "Designed."
 _CURVE_POINTS = 60
 
 
@@ -58,6 +61,20 @@ class Study(NamedTuple):
         with private_stream(draw.division_seed):
             return train(net, *self.samples.take(draw.train))
 
+    def finish(self, setting: Combination, draw: Draw) -> tuple[Network, Row]:
+        """Return the network as it is scored, which unpacks into ``[net, tr]``, and its cost."""
+        start = time.perf_counter()
+        net = self.network(setting, draw)
+        design_seconds = time.perf_counter() - start if has_given_weights(net) else 0.0
+        if is_designed(net):
+            record = TrainingRecord(time=np.array([design_seconds]), stop=DESIGNED)
+            neurons = sum(layer.size for layer in list(net.layers)[:-1])
+            cost = {"neurons": neurons, "seconds": design_seconds, "stop": DESIGNED}
+            return with_record(net, record), cost
+        trained = self.train(net, draw)
+        _, tr = trained
+        return trained, _progress(tr, design_seconds)
+
     def run(self, setting: Combination, seed: int, fold: int) -> Row:
         """Return the outcome and the error curve. A failure is an outcome too."""
         draw = self.design.draw(seed, fold)
@@ -65,17 +82,18 @@ class Study(NamedTuple):
         scores: Row = {}
         try:
             with warnings.catch_warnings(action="ignore", category=NnWarning):
-                net, tr = self.train(self.network(setting, draw), draw)
-            for name, chosen in (("test", draw.test), ("train", draw.train)):
-                if len(chosen):
-                    x, t = self.samples.take(chosen)
-                    with np.errstate(all="ignore"):
-                        scores |= {f"{name}_{k}": v for k, v in self._scores(t, net(x)).items()}
+                net, cost = self.finish(setting, draw)
+                for name, chosen in (("test", draw.test), ("train", draw.train)):
+                    if len(chosen):
+                        own = self._scores(net, *self.samples.take(chosen))
+                        scores |= {f"{name}_{measure}": value for measure, value in own.items()}
         except Exception as error:  # the user's builder or trainer may raise anything
             return row | {"stop": f"{FAILED}{type(error).__name__}: {error}"}
-        return row | scores | _progress(tr)
+        return row | scores | cost
 
-    def _scores(self, t: Array, y: Array) -> dict[str, float]:
+    @np.errstate(all="ignore")
+    def _scores(self, net: Network, x: Array, t: Array) -> dict[str, float]:
+        y = net(x)
         squares = np.mean((t - y) ** 2, axis=1)
         mse = float(squares.mean())
         if not math.isfinite(mse):
@@ -92,7 +110,7 @@ class Study(NamedTuple):
 
 def has_failed(run: Row) -> bool:
     """A run that has failed has no measurements, only the error in its 'stop'."""
-    return math.isnan(run.get("epochs", math.nan))
+    return math.isnan(run.get("seconds", math.nan))
 
 
 def column(rows: Sequence[Row], name: str) -> Array:
@@ -105,22 +123,26 @@ def accuracy(t: Array, y: Array) -> float:
     return float(100 * np.count_nonzero(y.argmax(axis=0) == t.argmax(axis=0)) / t.shape[1])
 
 
-def _progress(tr: TrainingRecord) -> Row:
-    seconds, met = float(tr.time[-1]), tr.stop == Stop.GOAL
+def _progress(tr: TrainingRecord, design_seconds: float) -> Row:
+    seconds, met = design_seconds + float(tr.time[-1]), tr.stop == Stop.GOAL
     row: Row = {"epochs": tr.num_epochs, "best_epoch": int(tr.best_epoch)}
     row.update(seconds=seconds, stop=tr.stop)
     if tr.goal > 0:
         row.update(goal_met=int(met), seconds_to_goal=seconds if met else math.nan)
     # The plots have logarithmic axes, so late epochs can be thinned out.
     kept = np.unique(np.geomspace(1, tr.num_epochs + 1, _CURVE_POINTS).round().astype(int) - 1)
-    return row | {"curve": [tr[state][kept].tolist() for state in ("epoch", "time", "perf")]}
+    curve = tr.epoch, design_seconds + tr.time, tr.perf
+    return row | {"curve": [series[kept].tolist() for series in curve]}
 
 
-def describe_network(net: Network) -> Row:
+def describe_network(net: Network, setting: Combination) -> Row:
     """Return the columns that say which network a setting is."""
     *hidden, _ = (layer.size for layer in net.layers)
+    size = hidden[0] if len(hidden) == 1 else sizes_text(hidden)
+    if has_given_weights(net):  # its size may differ from run to run
+        size = setting.hidden[0] if setting.hidden else ""
     return {
         "trainer": net.trainFcn,
-        "hidden": hidden[0] if len(hidden) == 1 else sizes_text(hidden),
+        "hidden": size,
         "transfer": "+".join(layer.transferFcn for layer in net.layers),
     }

@@ -2,27 +2,22 @@
 
 import inspect
 import itertools
+import warnings
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
 from nnclone.arrays import Array, as_count
-from nnclone.errors import suggestion
+from nnclone.errors import NnWarning, suggestion
 from nnclone.files.tables.cells import number_text
 from nnclone.functions.transfer import TRANSFERS
 from nnclone.network.network import Network
 from nnclone.optimize.trainers import TRAINERS
-from nnclone.parameters import Rule, as_list
-from nnclone.studies.networks import is_trained, parameter_spelling, prepared
-from nnclone.toolbox.constructors import newff
-
-Builder = Callable[..., Network]
-
-
-def _default_builder(
-    x: Array, t: Array, hidden: Any = 10, transfer: Any = (), trainer: str = "trainlm"
-) -> Network:
-    return newff(x, t, hidden, transfer, trainer)
+from nnclone.parameters import POSITIVE, Rule, as_list
+from nnclone.stream import private_stream
+from nnclone.studies.builders import BUILDERS, Builder, backpropagation
+from nnclone.studies.networks import is_designed, is_trained, parameter_spelling, prepared
+from nnclone.toolbox.radial import quiet_designs
 
 
 class Combination(NamedTuple):
@@ -33,23 +28,33 @@ class Combination(NamedTuple):
     trainer: str | None
     hidden: tuple[int, ...] | None
     transfer: tuple[str, ...] | None
+    spread: float | None
     params: dict[str, Any]
 
-    def network(self, x: Array, t: Array) -> Network:
-        """Return the untrained network, with its scaling fitted and its weights drawn."""
+    def built(self, x: Array, t: Array) -> Network:
+        """Return a copy of the network that the builder makes."""
         choices: dict[str, Any] = {}
         if self.hidden is not None:
             choices["hidden"] = self.hidden[0] if len(self.hidden) == 1 else list(self.hidden)
         if self.transfer is not None:
             choices["transfer"] = list(self.transfer)
+        if self.spread is not None:
+            choices["spread"] = self.spread
         if self.trainer and _takes(self.builder, "trainer"):
             choices["trainer"] = self.trainer
-        net = self.builder(x.copy(), t.copy(), **choices)
+        with quiet_designs():
+            net = self.builder(x.copy(), t.copy(), **choices)
         if not isinstance(net, Network):
             raise TypeError(f"build must return a network, got {type(net).__name__}.")
         if is_trained(net):
             raise ValueError("build must return an untrained network: compare trains it.")
-        net = net.copy()
+        return net.copy()
+
+    def network(self, x: Array, t: Array) -> Network:
+        """Return the untrained network, with its scaling fitted and its weights drawn."""
+        net = self.built(x, t)
+        if is_designed(net):
+            return prepared(net, x, t)
         if self.trainer and net.trainFcn != self.trainer:
             _switch_trainer(net, self.trainer)
         for name, value in self.params.items():
@@ -82,33 +87,72 @@ def sizes_text(sizes: Any) -> str:
     return "x".join(map(str, sizes)) or "0"
 
 
-def cross(
-    build: Any, trainers: Any, hidden: Any, transfers: Any, params: Mapping[str, Any] | None
-) -> list[Combination]:
-    """Return every combination, each named by what sets it apart."""
-    builders = _builders(build, hidden=hidden, transfer=transfers)
-    trainer_names = _axis(trainers, "trainers", lambda trainer: TRAINERS[trainer].name)
-    layouts = _axis(hidden, "hidden", _layer_sizes)
-    functions = _axis(transfers, "transfers", _transfer_names)
+class Axes(NamedTuple):
+    """The arguments of `compare` that list values to try."""
+
+    trainers: Any
+    hidden: Any
+    transfers: Any
+    spreads: Any
+    params: Mapping[str, Any] | None
+
+
+def cross(build: Any, axes: Axes, examples: tuple[Array, Array]) -> list[Combination]:
+    """Return every combination, each named by what sets it apart.
+
+    A builder is crossed only with what it can use. It is tried on the `examples` to learn whether
+    it designs its network, which then has no use for a trainer.
+    """
+    builders = _builders(build, hidden=axes.hidden, transfer=axes.transfers, spread=axes.spreads)
+    trainers = _axis(axes.trainers, "trainers", lambda trainer: TRAINERS[trainer].name)
+    layouts = _axis(axes.hidden, "hidden", _layer_sizes)
+    functions = _axis(axes.transfers, "transfers", _transfer_names)
+    spreads = _axis(axes.spreads, "spreads", partial(POSITIVE.checked, "Each of spreads"))
     if build is None:
-        trainer_names = [name or "trainlm" for name in trainer_names]
+        trainers = [name or "trainlm" for name in trainers]
         layouts = [(10,) if sizes is None else sizes for sizes in layouts]
-    values = _parameter_values(params, trainer_names)
-    settings: dict[str, Combination] = {}
-    for label, trainer, sizes, names, *chosen in itertools.product(
-        builders, trainer_names, layouts, functions, *values.values()
-    ):
-        own = _own(dict(zip(values, chosen, strict=True)), trainer)
+    values = _parameter_values(axes.params, trainers)
+
+    def combination(label: str, trainer: Any, shape: tuple[Any, ...], given: Any) -> Combination:
+        builder, own = builders[label], _own(given, trainer)
+        sizes, names, spread = (
+            value if _takes(builder, keyword) else None
+            for keyword, value in zip(("hidden", "transfer", "spread"), shape, strict=True)
+        )
         words = [label] if len(builders) > 1 else []
-        words += [trainer] if len(trainer_names) > 1 else []
-        words += [f"hidden {sizes_text(sizes)}"] if len(layouts) > 1 else []
-        words += ["+".join(names)] if len(functions) > 1 else []
+        words += [trainer] if trainer and len(trainers) > 1 else []
+        words += [f"hidden {sizes_text(sizes)}"] if sizes is not None and len(layouts) > 1 else []
+        words += ["+".join(names)] if names and len(functions) > 1 else []
+        words += [f"spread {value_text(spread)}"] if spread and len(spreads) > 1 else []
         words += [f"{key} {value_text(own[key])}" for key in own if len(values[key]) > 1]
         name = ", ".join(words) or trainer or label
-        settings[name] = Combination(
-            name, builders[label], trainer, sizes, _fill(names, sizes), own
-        )
+        return Combination(name, builder, trainer, sizes, _fill(names, sizes), spread, own)
+
+    shapes = list(itertools.product(layouts, functions, spreads))
+    grid = [dict(zip(values, row, strict=True)) for row in itertools.product(*values.values())]
+    designed = set()
+    if build is not None and (any(trainers) or values):
+        firsts = {label: combination(label, trainers[0], shapes[0], {}) for label in builders}
+        designed = _designed(firsts, examples)
+    settings: dict[str, Combination] = {}
+    for label in builders:
+        own_trainers, own_grid = ([None], [{}]) if label in designed else (trainers, grid)
+        for choice in itertools.product(own_trainers, shapes, own_grid):
+            setting = combination(label, *choice)
+            settings[setting.name] = setting
     return list(settings.values())
+
+
+def _designed(firsts: dict[str, Combination], examples: tuple[Array, Array]) -> set[str]:
+    """Return the names of the builders whose networks need no training. One must need it."""
+    with private_stream(1), warnings.catch_warnings(action="ignore", category=NnWarning):
+        labels = {label for label, first in firsts.items() if is_designed(first.built(*examples))}
+    if len(labels) == len(firsts):
+        raise ValueError(
+            "trainers and params have no effect, because a designed network is not trained. "
+            "To train it further, let build set its trainFcn."
+        )
+    return labels
 
 
 def value_text(value: Any) -> str:
@@ -116,19 +160,34 @@ def value_text(value: Any) -> str:
 
 
 def _builders(build: Any, **axes: Any) -> dict[str, Builder]:
-    builders = dict(build) if isinstance(build, Mapping) else {"network": build or _default_builder}
-    if not builders:
+    if isinstance(build, Mapping):
+        given = dict(build)
+    elif isinstance(build, str | list | tuple):
+        given = {_builder_name(entry): entry for entry in as_list(build, "build")}
+    else:
+        given = {"network": build or backpropagation}
+    if not given:
         raise ValueError("build is empty: it needs at least one function.")
+    builders = {str(name): BUILDERS[b] if isinstance(b, str) else b for name, b in given.items()}
     for builder in builders.values():
         if isinstance(builder, Network) or not callable(builder):
             raise TypeError(
                 "build must be a function that makes a network from the training samples, such as "
                 f"lambda x, t: newff(x, t, 8), got a {type(builder).__name__}."
             )
-        for name, given in axes.items():
-            if given is not None and not _takes(builder, name):
-                raise TypeError(f"To vary {name}, build must take it: build(x, t, {name}).")
-    return {str(name): builder for name, builder in builders.items()}
+    for name, values in axes.items():
+        if values is not None and not any(_takes(builder, name) for builder in builders.values()):
+            raise TypeError(f"To vary {name}, build must take it: build(x, t, {name}).")
+    return builders
+
+
+def _builder_name(entry: Any) -> str:
+    if not isinstance(entry, str):
+        raise TypeError(
+            "A list for build holds names, such as ['BP', 'RBF']. To add a function of your own, "
+            "use a dict: {'BP': 'BP', 'mine': function}."
+        )
+    return entry
 
 
 def _axis(given: Any, name: str, convert: Callable[[Any], Any]) -> list[Any]:

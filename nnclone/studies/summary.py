@@ -39,7 +39,7 @@ def _tally(runs: list[Row]) -> Row:
         "untrained": int(np.sum(column(runs, "best_epoch") == 0)),
     }
     for name in runs[0]:
-        if name.startswith(("test_", "train_")) or name in ("epochs", "seconds"):
+        if name.startswith(("test_", "train_")) or name in ("epochs", "neurons", "seconds"):
             row[f"mean_{name}"] = float(column(finished, name).mean()) if finished else math.nan
     if "goal_met" in runs[0]:
         met, times = column(runs, "goal_met"), column(runs, "seconds_to_goal")
