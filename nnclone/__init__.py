@@ -93,6 +93,7 @@ from nnclone.toolbox.legacy import (
     trapca,
     trastd,
 )
+from nnclone.toolbox.linear_designs import newhop, newlind
 from nnclone.toolbox.loops import adddelay, closeloop, noloop, openloop, removedelay, sp2narx
 from nnclone.toolbox.measures import (
     crossentropy,
@@ -112,6 +113,7 @@ from nnclone.toolbox.processing import (
     removeconstantrows,
     removerows,
 )
+from nnclone.toolbox.radial import newgrnn, newpnn, newrb, newrbe
 from nnclone.toolbox.regression import regression
 from nnclone.toolbox.series_data import (
     catsamples,
@@ -240,9 +242,15 @@ __all__ = [
     "newff",
     "newfftd",
     "newfit",
+    "newgrnn",
+    "newhop",
+    "newlind",
     "newnarx",
     "newnarxsp",
+    "newpnn",
     "newpr",
+    "newrb",
+    "newrbe",
     "nntwarn",
     "noloop",
     "num2cell",
