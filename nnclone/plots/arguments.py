@@ -4,10 +4,14 @@ import textwrap
 from collections.abc import Sequence
 
 from nnclone.arrays import Data
+from nnclone.sequences import as_joined
 
 
 def named_sets(function: str, form: str, arguments: Sequence[Data]) -> list[tuple[str, list[Data]]]:
-    """Split arguments into (name, arrays). `form` lists a set's arrays, as in ``'t, y'``."""
+    """Split arguments into (name, arrays). `form` lists a set's arrays, as in ``'t, y'``.
+
+    A time series becomes a matrix with a column per step.
+    """
     width = len(form.split(","))
     sets: list[tuple[str, list[Data]]] = []
     rest = list(arguments)
@@ -20,7 +24,7 @@ def named_sets(function: str, form: str, arguments: Sequence[Data]) -> list[tupl
                 f"repeated for several sets, but got: {got}."
             )
         name = rest.pop(0) if rest and isinstance(rest[0], str) else ""
-        sets.append((name, arrays))
+        sets.append((name, list(map(as_joined, arrays, form.split(", ")))))
     return sets
 
 

@@ -53,3 +53,16 @@ def bodyfat_dataset() -> tuple[Array, Array]:
     array([12.3,  6.1])
     """
     return _read("bodyfat", classes=False)
+
+
+def sunspot_dataset() -> tuple[Array, Array]:
+    """Return the years from 1700 to 2008 (1, 309), and the mean sunspot number of each (1, 309).
+
+    Examples
+    --------
+    >>> from nnclone.toolbox.datasets import sunspot_dataset
+    >>> years, spots = sunspot_dataset()
+    >>> years[0, :2], spots[0, :2]
+    (array([1700., 1701.]), array([ 5., 11.]))
+    """
+    return _read("sunspots", classes=False)

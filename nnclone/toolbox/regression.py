@@ -7,6 +7,7 @@ import numpy as np
 
 from nnclone.arrays import Array, Data, as_pair, shape_text
 from nnclone.errors import check_nargout, outputs
+from nnclone.sequences import as_joined
 
 
 def regression(t: Data, y: Data, mode: str | None = None, *, nargout: int = 3) -> Any:
@@ -17,7 +18,7 @@ def regression(t: Data, y: Data, mode: str | None = None, *, nargout: int = 3) -
 
     Parameters
     ----------
-    t, y : array_like, shape (S, Q)
+    t, y : array_like, shape (S, Q), or cells
         Targets, then outputs. A 1-D array is one row.
     mode : 'one', optional
         Fit one line to all rows together.
@@ -38,7 +39,7 @@ def regression(t: Data, y: Data, mode: str | None = None, *, nargout: int = 3) -
     check_nargout("regression", nargout, 3)
     if mode is not None and str(mode).lower() != "one":
         raise ValueError(f"regression's third argument can only be 'one', got {mode!r}.")
-    targets, results = as_pair(t, y)
+    targets, results = as_pair(as_joined(t, "t"), as_joined(y, "y"))
     if mode is not None or len(targets) == 1:
         return outputs("regression", fit_line(targets, results), nargout)
     if targets.shape[1] == 1:
