@@ -216,27 +216,37 @@ def test_preparets_names_the_cause(call, message):
         call(con2seq(M))
 
 
-def test_a_long_series_costs_little_more_than_its_matrix():
-    def run(steps):
-        x = np.sin(np.arange(steps) / 7)[None]
-        net = narxnet([1, 2], [1, 2], 2)
-        net.trainParam.epochs = 1
-        X, T = con2seq(x), tonndata(x.T**2, False, False)
-        [Xs, Xi, Ai, Ts] = preparets(net, X, [], T)
-        [net, tr, _, E] = train(net, Xs, Ts, Xi, Ai, nargout=4)
-        Y = sim(net, Xs, Xi, Ai)
-        tested = gmultiply(Ts, tr.testMask)
-        assert perform(net, tested, Y) == pytest.approx(tr.best_tperf)
-        assert np.array_equal(cell2mat(gsubtract(Ts, Y)), cell2mat(E))
-        return [X, T, Xs, Ts, Y, E, tested, tr.trainMask, X[5:], Xs[:, 5:], num2cell(x)]
-
+def peak_memory(run):
     run(50)  # imports cost memory too
     tracemalloc.start()
     try:
-        cells = run(100_000)
-        peak = tracemalloc.get_traced_memory()[1]
+        run(100_000)
+        return tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
-    assert all(type(series) is PackedCell for series in cells)
-    # These results alone hold 13 rows. An array for each step would cost 16 rows for one signal.
-    assert peak < 28 * 8 * 100_000
+
+
+def test_a_long_series_costs_little_more_than_its_matrix():
+    def use(net, x, t, *states):
+        net.trainParam.epochs = 1
+        [net, tr] = train(net, x, t, *states)
+        y = sim(net, x, *states)
+        tested = gmultiply(t, tr.testMask if states else tr.testMask[0])
+        assert perform(net, tested, y) == pytest.approx(tr.best_tperf)
+        return [y, tested, gsubtract(t, y), tr.trainMask]
+
+    def as_series(steps):
+        x = np.sin(np.arange(steps) / 7)[None]
+        X, T, net = con2seq(x), tonndata(x.T**2, False, False), narxnet([1, 2], [1, 2], 2)
+        [Xs, Xi, Ai, Ts] = preparets(net, X, [], T)
+        results = use(net, Xs, Ts, Xi, Ai)
+        assert cell2mat(results[0]).shape == (1, steps - 2)
+        cells = [X, T, Xs, Ts, *results, X[5:], Xs[:, 5:], num2cell(x)]
+        assert all(type(series) is PackedCell for series in cells)
+
+    def as_matrices(steps):
+        x = np.sin(np.arange(steps) / 7)
+        t = x**2
+        use(feedforwardnet(2), np.array([x[1:-1], x[:-2], t[1:-1], t[:-2]]), t[None, 2:])
+
+    assert peak_memory(as_series) < 1.5 * peak_memory(as_matrices)

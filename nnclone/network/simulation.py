@@ -69,6 +69,8 @@ def _delay_states(
             "gives the states that fit this network, and closeloop(net, Xf, Af) those of a closed "
             "loop."
         )
+    if any(np.isinf(signal).any() for signal in given.signals):
+        raise ValueError(f"{name} must be finite, but holds infinity.")
     return given
 
 
