@@ -64,8 +64,8 @@ def test_failed_runs_are_listed(script, capsys):
     out = capsys.readouterr().out
     assert "3 of 4 runs" in out and "leaves out seed 4: script.m:2: too high" in out
     script.write_text("r = 'text';")
-    with pytest.raises(ScriptError, match=r"Every run failed.*char"):
-        run(script, seeds=2, report="r", jobs=1)
+    with pytest.raises(ScriptError, match=r"All 10 runs .* failed.*char"):
+        run(script, seeds=1000, report="r", jobs=1)
 
 
 def test_a_script_that_seeds_itself_is_noticed(script):

@@ -10,7 +10,7 @@ import itertools
 import sys
 import tempfile
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -31,6 +31,7 @@ from nnclone.studies.workers import parallel
 from nnclone.translator import Translation
 
 Files = dict[str, bytes]  # by their paths from a folder
+_ENOUGH_FAILURES = 10  # if so many runs fail before one ends, the script itself is at fault
 
 
 class _Outcome(NamedTuple):
@@ -55,20 +56,36 @@ def repeat(
     data, script = _files_for_cluster(translation), translation.script.source
     tasks = (delayed(_work)(translation, seed, names, data) for seed in range(first, first + count))
     outcomes, folder = [], None
-    # Workers may be threads, which would restore each other's limits out of order.
-    with (
-        one_blas_thread(),
-        tqdm(total=count, unit="run", leave=False, disable=not is_watched()) as bar,
-    ):
-        for outcome in parallel(jobs, return_as="generator_unordered")(tasks):
+    bar = tqdm(total=count, unit="run", leave=False, disable=not is_watched())
+    with bar, _finished_runs(tasks, jobs) as finished:
+        for outcome in finished:
             if outcome.written:
                 folder = folder or _new_folder(script)
                 _write(folder / f"seed_{outcome.seed}", outcome.written)
             outcomes.append(outcome._replace(written={}))
             bar.update()
+            if len(outcomes) == _ENOUGH_FAILURES and all(each.error for each in outcomes):
+                break
     if folder:
         print(f"The files that the runs wrote are in {folder}.", file=sys.stderr)
     return _gathered(sorted(outcomes, key=lambda outcome: outcome.seed), names)
+
+
+@contextlib.contextmanager
+def _finished_runs(tasks: Iterable[Any], jobs: int) -> Iterator[Iterable[_Outcome]]:
+    """Give the outcomes as they come, and stop the workers however the block ends."""
+    from concurrent.futures import BrokenExecutor
+
+    outcomes = parallel(jobs, return_as="generator_unordered")(tasks)
+    try:
+        yield outcomes
+    except BrokenExecutor:
+        raise ChildProcessError(
+            "A run was killed, most likely for lack of memory. Use fewer jobs."
+        ) from None
+    finally:
+        with warnings.catch_warnings(action="ignore"):  # joblib's count of the tasks that are left
+            outcomes.close()
 
 
 def _checked_names(translation: Translation, report: str | Sequence[str]) -> list[str]:
@@ -164,7 +181,10 @@ def _gathered(outcomes: list[_Outcome], names: list[str]) -> Spread:
     failures = {outcome.seed: outcome.error for outcome in outcomes if outcome.error}
     good = [outcome for outcome in outcomes if not outcome.error]
     if not good:
-        raise ScriptError(f"Every run failed. With seed {outcomes[0].seed}: {outcomes[0].error}")
+        seed, error = outcomes[0].seed, outcomes[0].error
+        raise ScriptError(
+            f"All {len(outcomes)} runs that were tried failed. With seed {seed}: {error}"
+        )
     values = {name: [outcome.values[name] for outcome in good] for name in names}
     spread = Spread([outcome.seed for outcome in good], values, failures)
     runs = [[array.tobytes() for array in outcome.values.values()] for outcome in good]

@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 
-from nnclone.errors import notice
 from nnclone.matlab.graphics.handle import EMPTY, Handle, Settings
 from nnclone.matlab.graphics.style import colour
 from nnclone.matlab.values import to_numbers
@@ -166,7 +165,8 @@ def _show_at_exit() -> None:
     if can_show():
         pyplot().show()
     else:
-        notice("There is no display for the figures. Save one with saveas(gcf(), 'name.png').")
+        advice = "Save one with saveas(gcf(), 'name.png')."
+        print(f"There is no display for the figures. {advice}", file=sys.stderr)
 
 
 def _adopt(drawing: Any, number: int | None = None) -> FigureHandle:
