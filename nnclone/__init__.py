@@ -53,6 +53,7 @@ from nnclone.plots import (
     postreg,
     view,
 )
+from nnclone.plots.series import ploterrcorr, plotinerrcorr, plotresponse
 from nnclone.plots.training import plotperf
 from nnclone.stream import rand, randi, randn, randperm, rands, rng, setdemorandstream, unidrnd
 from nnclone.structs import CharMatrix, Struct, StructArray
@@ -73,7 +74,7 @@ from nnclone.toolbox.constructors import (
     patternnet,
 )
 from nnclone.toolbox.custom import network
-from nnclone.toolbox.datasets import bodyfat_dataset, iris_dataset, wine_dataset
+from nnclone.toolbox.datasets import bodyfat_dataset, iris_dataset, sunspot_dataset, wine_dataset
 from nnclone.toolbox.division import (
     divideblock,
     divideind,
@@ -258,11 +259,14 @@ __all__ = [
     "patternnet",
     "perform",
     "plotconfusion",
+    "ploterrcorr",
     "ploterrhist",
     "plotfit",
+    "plotinerrcorr",
     "plotperf",
     "plotperform",
     "plotregression",
+    "plotresponse",
     "plotroc",
     "plottrainstate",
     "poslin",
@@ -311,6 +315,7 @@ __all__ = [
     "sse",
     "struct",
     "sumsqr",
+    "sunspot_dataset",
     "table2array",
     "tansig",
     "timedelaynet",
