@@ -96,7 +96,7 @@ def plotresponse(*data: Data, **options: int) -> Figure:
 
 def _response_arguments(data: Sequence[Data]) -> tuple[list[tuple[str, Data]], Data, list[Any]]:
     """Return the named targets, the outputs and the name-value pairs."""
-    rest, pairs = list(data), []
+    rest, pairs = list(data), list[Any]()
     # A set's name is followed by a series, and an option's name by one number.
     while len(rest) > 3 and isinstance(rest[-2], str) and _is_number(rest[-1]):
         rest, pairs = rest[:-2], rest[-2:] + pairs

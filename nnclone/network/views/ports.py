@@ -201,8 +201,14 @@ class InputView(_PortView):
             output = feedback.output_port(self._state, layer)
             feedback.set_output(self._state, layer, port.in_place_of(output))
 
-    # Writing an example fits the port to it. Only its range is kept.
-    exampleInput = property(lambda view: view.range, _PortView._fit)
+    @property
+    def exampleInput(self) -> Array:
+        """Writing an example fits the input to it. Only its range is kept."""
+        return self.range
+
+    @exampleInput.setter
+    def exampleInput(self, example: Data) -> None:
+        self._fit(example)
 
     @property
     def feedbackOutput(self) -> int | None:
@@ -220,7 +226,13 @@ class OutputView(_PortView):
     def _take(self, port: Port) -> None:
         feedback.set_output(self._state, self._number, port)
 
-    exampleOutput = property(lambda view: view.range, _PortView._fit)
+    @property
+    def exampleOutput(self) -> Array:
+        return self.range
+
+    @exampleOutput.setter
+    def exampleOutput(self, example: Data) -> None:
+        self._fit(example)
 
     def _preferred_steps(self) -> list[Step]:
         transfer = self._state.topology.layers[self._number - 1].transfer
