@@ -14,6 +14,7 @@ import nnclone
 from nnclone import Cell, NnWarning
 from nnclone.matlab import graphics as g
 from nnclone.matlab import toolbox
+from nnclone.matlab.base.session import fresh_session
 from nnclone.matlab.graphics.figures import fresh_desktop
 from nnclone.matlab.graphics.lettering import from_tex
 from nnclone.matlab.graphics.style import line_spec
@@ -257,6 +258,7 @@ def test_every_kind_of_plot_can_be_drawn():
 
 def test_toolbox_plots_fill_a_new_figure_and_spare_a_used_one():
     opened = g.figure()
+    g.hold("on")
     assert toolbox.plotregression(ROW, ROW) is opened
     g.title("mine")
     assert opened.drawing.axes[0].get_title() == "mine"
@@ -281,6 +283,28 @@ def test_parts_of_axes_have_handles_too():
     g.plot(ROW)
     g.title(g.legend("a"), "heading")
     assert axes.drawing.get_legend().get_title().get_text() == "heading"
+
+
+def test_from_above_the_highest_surface_shows_and_lines_stay_in_front():
+    line = g.plot(ROW)
+    g.hold("on")
+    g.mesh(MATRIX)
+    [faces] = g.mesh(np.full((3, 2), 2.0)).artists
+    assert [np.isfinite(path.vertices).all() for path in faces.get_paths()] == [True, False]
+    assert faces.get_zorder() < line.artists[0].get_zorder()
+
+
+def test_axis_equal_widens_the_limits():
+    g.plot(np.array([[0, 1]]), np.array([[0, 10]]))
+    g.axis("equal")
+    render()
+    assert np.ptp(g.xlim()) > 10
+
+
+def test_a_detail_that_we_lack_is_named_and_stops_nothing():
+    with fresh_session(), pytest.warns(NnWarning, match="LineJoin changes nothing"):
+        g.plot(ROW, "b", "LineJoin", "round", "color", "r", "Parent", g.gca())
+    assert g.gca().drawing.lines[0].get_color() == (1, 0, 0)
 
 
 def test_statistical_plots():

@@ -225,8 +225,9 @@ def draw_with_toolbox(plot: Callable[..., Any], *arguments: Any, **options: Any)
     """Call a toolbox plot, which fills the current figure if that is empty, or opens its own."""
     from matplotlib.figure import Figure
 
-    if existing_figure() is None:
-        new_figure()  # so that a figure from before the run is never drawn into
+    figure = current_figure()  # never one from before the run
+    if not any(axes.has_data() or axes.texts for axes in figure.drawing.axes):
+        figure.clear()  # hold or subplot has left empty axes
     result = plot(*arguments, **options)
     figure = current_figure()
     return figure if isinstance(result, Figure) else result

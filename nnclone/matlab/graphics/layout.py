@@ -54,7 +54,7 @@ def place_in_cell(cell: Rectangle, axes: Any, renderer: Any, *, is_twinned: bool
     figure = axes.get_figure()
     points = np.tile(72 * figure.get_size_inches(), 2)
     title, xlabel, ylabel = (
-        _LINE * len(text.splitlines())
+        _LINE * (text.count("\n") + bool(text))
         for text in (axes.get_title(), axes.get_xlabel(), axes.get_ylabel())
     )
     right = 14 + _COLOUR_BAR * bool(axes.child_axes) + 40 * is_twinned

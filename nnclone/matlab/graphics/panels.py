@@ -26,6 +26,7 @@ class Kind(NamedTuple):
     defaults: Settings
     draw: Callable[["AxesHandle", Settings], Sequence[Any]]
     in_legend: bool = True
+    is_backdrop: bool = False  # it stays behind lines, whenever it is drawn
     only_drawn: tuple[str, ...] = ()  # properties whose numbers may not be MATLAB's
 
 
@@ -39,7 +40,8 @@ class Mark(Handle):
 
     def __init__(self, kind: Kind, axes: "AxesHandle") -> None:
         super().__init__(kind.name, {"DisplayName": "", **kind.defaults}, axes)
-        vars(self).update(kind=kind, axes=axes, artists=[], depth=2 + 1e-6 * len(axes.marks))
+        depth = (1 if kind.is_backdrop else 2) + 1e-6 * len(axes.marks)
+        vars(self).update(kind=kind, axes=axes, artists=[], depth=depth)
 
     def read(self, name: str) -> Any:
         if self.spelling(name) in self.kind.only_drawn:
@@ -191,6 +193,8 @@ class AxesHandle(Handle):
         for artist in list(self.drawing.lines):
             artist.remove()
         self.chosen = {name: self.chosen[name] for name in self.chosen.keys() & {"Position"}}
+        if self.cell is None and len(self.window.drawing.axes) == 1 and not self.chosen:
+            self.cell = WHOLE_FIGURE  # these axes were a toolbox plot's
         self.marks, self.labels, self.key, self.scale = [], {}, None, None
         self.settings.update(rulers.DEFAULTS | FONT | self.chosen)
         self.rebuild(is_3d=False)
@@ -213,11 +217,11 @@ class AxesHandle(Handle):
     def add(self, kind: Kind, *properties: Mapping[str, Any]) -> Mark:
         """Draw a new mark. Later `properties` override earlier ones."""
         mark = Mark(kind, self)
-        merged = {mark.spelling(name): given[name] for given in properties for name in given}
-        merged.pop("Parent", None)
+        pairs = [pair for given in properties for pair in given.items()]
+        merged = {name: value for name, value in pairs if name.lower() != "parent"}
         mark.change(merged)
         self.marks.append(mark)
-        if self.key is not None and "DisplayName" in merged:
+        if self.key is not None and mark.settings["DisplayName"]:
             self.key.change({})
         return mark
 

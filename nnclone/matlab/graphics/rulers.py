@@ -96,13 +96,17 @@ def give_matlab_look(axes: Any) -> None:
     if axes.name == "3d":
         axes.grid(False)
         for axis in _each_axis(axes).values():
-            axis.set_pane_color((1, 1, 1, 1))
+            axis.pane.set(facecolor="none", edgecolor="0.6", alpha=None)
     apply(axes, DEFAULTS | TEXT, {"Box": "off", "FontSize": 10, "TickDir": "in"})
 
 
 def _each_axis(axes: Any) -> dict[str, Any]:
     letters = "XYZ" if axes.name == "3d" else "XY"
     return {letter: getattr(axes, f"{letter.lower()}axis") for letter in letters}
+
+
+def _is_twinned(axes: Any) -> bool:
+    return len(axes.get_shared_x_axes().get_siblings(axes)) > 1
 
 
 def readers(axes: Any) -> dict[str, Callable[[], Any]]:
@@ -187,6 +191,7 @@ def _set_limits(axes: Any, letter: str, limits: Any) -> None:
         usable &= limits > 0
     low, high = np.where(usable, limits, _limits(axes, letter)[0])
     if low < high:
+        axes.set_adjustable("box")
         getattr(axes, f"set_{letter.lower()}bound")(low, high)
         getattr(axes, f"set_autoscale{letter.lower()}_on")(False)
 
@@ -221,7 +226,7 @@ def _set_grid(axes: Any, axis: Any, which: str, is_shown: bool, settings: Settin
 def _apply_to_all(axes: Any, name: str, value: Any, settings: Settings) -> None:
     is_flat = axes.name != "3d"
     match name:
-        case "Box" if is_flat and not axes.get_shared_x_axes().get_siblings(axes)[1:]:
+        case "Box" if is_flat and not _is_twinned(axes):
             axes.spines[["top", "right"]].set_visible(is_on(value))
             axes.tick_params(which="both", top=is_on(value), right=is_on(value))
         case "Color":
@@ -246,7 +251,10 @@ def _apply_to_all(axes: Any, name: str, value: Any, settings: Settings) -> None:
         case "DataAspectRatio":
             ratio = to_numbers(value).ravel()
             axes.set_aspect((ratio[0] / ratio[1] if is_flat else "equal") if ratio.size else "auto")
+            if is_flat and axes.get_autoscale_on() and not _is_twinned(axes):
+                axes.set_adjustable("datalim")  # the limits grow, and the box stays
         case "PlotBoxAspectRatio":
+            axes.set_adjustable("box")
             ratio = to_numbers(value).ravel()
             axes.set_box_aspect((ratio[1] / ratio[0] if is_flat else ratio) if ratio.size else None)
         case "View" if not is_flat:

@@ -49,11 +49,23 @@ def _draw_surface(axes: AxesHandle, settings: Settings) -> Any:
     own = mapping.to_rgba(values[:-1, :-1].ravel())
     look = stroke(settings) | {"facecolor": colour_or(settings["FaceColor"], own)}
     look |= {"edgecolor": colour_or(settings["EdgeColor"], own), "linewidth": look["linewidth"] / 2}
-    points = np.dstack([x, y, z] if axes.is_3d else [x, y])
+    points = np.dstack([x, y, z] if axes.is_3d else [x, y]).astype(np.float64)
     corners = [points[:-1, :-1], points[:-1, 1:], points[1:, 1:], points[1:, :-1]]
-    shapes = _add_faces(axes, np.stack(corners, axis=2).reshape(-1, 4, points.shape[2]), look)
+    faces = np.stack(corners, axis=2)
+    if not axes.is_3d:
+        faces[_hidden_from_above(axes, settings)[:-1, :-1]] = np.nan
+    shapes = _add_faces(axes, faces.reshape(-1, 4, points.shape[2]), look)
     shapes.set(alpha=float(settings["FaceAlpha"]), cmap=mapping.cmap, norm=mapping.norm)
     return [shapes]
+
+
+def _hidden_from_above(axes: AxesHandle, settings: Settings) -> Any:
+    """Tell where another surface on the same grid is higher. Scripts show class regions so."""
+    hidden = np.zeros(settings["ZData"].shape, bool)
+    for other in [mark.settings for mark in axes.marks if mark.kind is _SURFACE]:
+        if all(np.array_equal(other[name], settings[name]) for name in ("XData", "YData")):
+            hidden |= other["ZData"] > settings["ZData"]
+    return hidden
 
 
 def _add_faces(axes: AxesHandle, corners: Any, look: dict[str, Any]) -> Any:
@@ -109,7 +121,7 @@ def _draw_image(axes: AxesHandle, settings: Settings) -> Any:
 
 _LEVELS = {"LevelList": EMPTY, "Fill": "off", "LineColor": "flat", "ShowText": "off"}
 _PIXELS = {"XData": EMPTY, "YData": EMPTY, "CData": EMPTY, "CDataMapping": "direct"}
-_SURFACE = Kind("surface", POINTS | FACES | {"CData": EMPTY}, _draw_surface)
+_SURFACE = Kind("surface", POINTS | FACES | {"CData": EMPTY}, _draw_surface, is_backdrop=True)
 _CONTOURS = Kind("contour", POINTS | STROKE | _LEVELS, _draw_contours, in_legend=False)
 _IMAGE = Kind("image", _PIXELS, _draw_image, in_legend=False)
 _IN_SPACE = {"View": OBLIQUE, "XGrid": "on", "YGrid": "on", "ZGrid": "on"}
