@@ -10,9 +10,8 @@ from nnclone import Cell, NnWarning, Struct, matlab
 from nnclone.matlab import toolbox as m
 from nnclone.matlab.base.session import fresh_session
 from nnclone.matlab.graphics.figures import fresh_desktop
-from nnclone.matlab.toolbox.forms import FORMS, with_matlab_conventions
+from nnclone.matlab.toolbox.forms import FORMS
 from nnclone.matlab.toolbox.properties import is_plain, is_property
-from nnclone.toolbox import division
 
 X, T = nnclone.iris_dataset()
 
@@ -27,7 +26,7 @@ def test_every_toolbox_function_is_there_and_no_other():
     functions = {name for name in nnclone.__all__ if not inspect.isclass(getattr(nnclone, name))}
     missing = functions - set(matlab.__all__)
     assert all(name in ("compare", "run") or name.startswith("register_") for name in missing)
-    assert "compare" in missing
+    assert "compare" in missing and set(FORMS) <= set(m.__all__)
     assert {"newff", "train", "init"} <= m.NETWORK_MAKERS and "sim" not in m.NETWORK_MAKERS
 
 
@@ -60,8 +59,7 @@ def test_positions_count_from_one():
     data = np.array([[10, 20, 30]])  # whole numbers that are data, not positions
     parts = m.divideind(data, np.array([[3, 1]]), 2, np.zeros((0, 0)), nargout=6)
     assert (parts[0].tolist(), parts[3].tolist()) == ([[30, 10]], [[3, 1]])
-    dividevec = with_matlab_conventions(division.dividevec, FORMS["dividevec"])
-    assert dividevec(data, data, 0, 0).indices.tolist() == [[1, 2, 3]]
+    assert m.dividevec(data, data, 0, 0).indices.tolist() == [[1, 2, 3]]
     _, counts, samples = m.confusion(np.eye(2), np.eye(2), nargout=3)
     assert counts.tolist() == [[1, 0], [0, 1]] and samples[1, 1].tolist() == [[2]]
 
@@ -78,6 +76,18 @@ def test_the_record_has_matlabs_values_and_still_plots():
             m.plotperform(tr).drawing.axes[0].lines[0].get_ydata().tolist() == tr.perf[0].tolist()
         )
         assert len(m.plottrainstate(tr).drawing.axes) == 3
+
+
+def test_a_series_of_bare_numbers_goes_through_a_network():
+    series = Cell([0.0, 1, 1, 0, -1, -1, 0, 1])
+    net = m.narnet(np.array([[1.0, 2]]), 2)
+    net.trainParam.epochs = 1
+    Xs, Xi, Ai, Ts = m.preparets(net, Cell(), Cell(), series, nargout=4)
+    net, tr = m.train(net, Xs, Ts, Xi, Ai, nargout=2)
+    assert m.sim(net, Xs, Xi).shape == tr.testMask.shape == (1, 6)
+    assert np.sort(np.hstack([tr.trainInd, tr.valInd, tr.testInd])).tolist() == [[1, 2, 3, 4, 5, 6]]
+    assert m.get_property(net, "inputWeights", [1, 1], "delays").tolist() == [[1, 2]]
+    assert m.get_property(net, "inputWeights")[0].delays.tolist() == [[1, 2]]
 
 
 def test_results_share_no_memory():
