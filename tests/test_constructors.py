@@ -65,8 +65,8 @@ def test_defaults_and_call_forms(make, arguments, structure, inputs, functions):
 
 
 def test_a_learning_rule_that_we_lack_does_not_stop_batch_training():
-    with pytest.warns(nn.NnWarning, match="learnh"):
-        net = nn.newff(PR, [2, 3], ["tansig", "purelin"], "trainlm", "learnh")
+    with pytest.warns(nn.NnWarning, match="learnis"):
+        net = nn.newff(PR, [2, 3], ["tansig", "purelin"], "trainlm", "learnis")
     net.trainParam.epochs = 2
     assert nn.mse(T, nn.train(net, X, T)(X)) < nn.mse(T, net(X))
 

@@ -10,17 +10,10 @@ from nnclone.arrays import Array
 from nnclone.engine.topology import Layer, Source
 from nnclone.functions.transfer import Range
 from nnclone.network.parts import LayerTraits, WeightTraits
+from nnclone.network.ports import Port
+from nnclone.network.weight_starts import WEIGHT_INITS, WeightStart
 from nnclone.parameters import Registry
 from nnclone.stream import symmetric
-
-
-class WeightStart(NamedTuple):
-    """All that a weight's initialisation function may read."""
-
-    shape: tuple[int, int]  # (neurons, columns)
-    ranges: Array  # (columns, 2): the lowest and highest value that each column multiplies
-    traits: WeightTraits
-    layer: LayerTraits
 
 
 class LayerStart(NamedTuple):
@@ -31,11 +24,7 @@ class LayerStart(NamedTuple):
     rows: dict[Source, slice]  # of the layer's (fan-in, neurons) matrix
     ranges: Array  # (fan-in, 2), with the bias's row if there is one
     weight_traits: Callable[[Source], WeightTraits]
-
-
-class WeightInit(NamedTuple):
-    name: str
-    draw: Callable[[WeightStart], Array]
+    output: Port | None  # if the layer gives one
 
 
 class LayerInit(NamedTuple):
@@ -84,7 +73,8 @@ def _weight_by_weight(matrix: Array, start: LayerStart) -> None:
     for source, rows in start.rows.items():
         traits, part = start.weight_traits(source), matrix[rows].T
         if traits.init_function and part.size:
-            own = WeightStart((len(part), part.shape[1]), start.ranges[rows], traits, start.traits)
+            shape = (len(part), part.shape[1])
+            own = WeightStart(shape, start.ranges[rows], traits, start.traits, start.output)
             part[...] = WEIGHT_INITS[traits.init_function].draw(own)
 
 
@@ -94,11 +84,3 @@ for _layer_init in (
     LayerInit("initwb", _weight_by_weight, asks_the_weights=True),
 ):
     LAYER_INITS.add(_layer_init.name, _layer_init)
-
-WEIGHT_INITS = Registry[WeightInit]("initialisation function for a weight")
-for _weight_init in (
-    WeightInit("initzero", lambda start: np.zeros(start.shape)),
-    WeightInit("rands", lambda start: symmetric(*start.shape)),
-    WeightInit("midpoint", lambda start: np.full(start.shape, start.ranges.mean(axis=1))),
-):
-    WEIGHT_INITS.add(_weight_init.name, _weight_init)

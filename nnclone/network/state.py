@@ -11,8 +11,9 @@ from nnclone.arrays import Array
 from nnclone.engine.topology import BIAS, Place, Source, Topology
 from nnclone.network.initial import LAYER_INITS, LayerStart
 from nnclone.network.parts import LayerTraits, WeightTraits
-from nnclone.network.ports import Port, side_by_side
+from nnclone.network.ports import Port, side_by_side, with_shared_feedback
 from nnclone.network.settings import Setting
+from nnclone.network.weight_starts import WEIGHT_INITS
 
 _BIAS_RANGE = np.ones((1, 2))
 
@@ -121,7 +122,13 @@ class State:
 
     def configure(self, inputs: Sequence[Array | None], targets: Sequence[Array | None]) -> None:
         """Fit each port, and so the sizes, to its (rows, samples) data. None leaves a port."""
+        inputs, targets = with_shared_feedback(self.outputs, inputs, targets)
         self.set_ports(map(_fitted, self.inputs, inputs), map(_fitted, self.outputs, targets))
+        for (_, source), traits in self.own_traits.items():
+            data = inputs[source.number - 1] if source.is_input else None
+            if data is not None and traits.init_function in WEIGHT_INITS:
+                fit, port = WEIGHT_INITS[traits.init_function].fit, self.inputs[source.number - 1]
+                traits.init_settings = fit and fit(port.apply(data))
 
     def set_ports(
         self, inputs: Iterable[Port], outputs: Iterable[Port], topology: Topology | None = None
@@ -175,11 +182,13 @@ class State:
                 "Use revert(net), or set net.initFcn = 'initlay'."
             )
         topology, weights = self.topology, self.weights.copy()
+        outputs = dict(zip(topology.outputs, self.outputs, strict=True))
         for index, matrix in enumerate(topology.matrices(weights)):
             layer, traits = topology.layers[index], self.layer_traits[index]
             if self.init_function and traits.init_function and matrix.size:
                 ranges, own = self._fan_in_ranges(index), partial(self.traits, index + 1)
-                start = LayerStart(layer, traits, topology.rows[index], ranges, own)
+                rows, output = topology.rows[index], outputs.get(index + 1)
+                start = LayerStart(layer, traits, rows, ranges, own, output)
                 LAYER_INITS[traits.init_function].fill(matrix, start)
         self.initial_weights = weights.copy()
         self.replace_weights(weights)

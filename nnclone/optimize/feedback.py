@@ -14,12 +14,13 @@ def print_epoch(run: Run) -> None:
     p = run.trainer.parameters
     if not 0 < p.show < math.inf or (run.epoch % p.show and not run.stop):
         return
-    measure = run.trainer.objective.problem.performance.name.upper()
-    print(
-        f"{run.trainer.name.upper()}, Epoch {run.epoch}/{p.epochs}, "
-        f"{measure} {run.latest('perf'):g}/{p.goal:g}, "
-        f"Gradient {run.latest('gradient'):g}/{p.min_grad:g}"
-    )
+    parts = [run.trainer.name.upper(), f"Epoch {run.epoch}/{p.epochs}"]
+    if not run.trainer.goes_on_without_performance():
+        measure = run.trainer.objective.problem.performance.name.upper()
+        parts.append(f"{measure} {run.latest('perf'):g}/{p.goal:g}")
+    if "gradient" in run.trainer.common_states:
+        parts.append(f"Gradient {run.latest('gradient'):g}/{p.min_grad:g}")
+    print(", ".join(parts))
 
 
 def print_stop(run: Run) -> None:
@@ -48,7 +49,8 @@ class ProgressBar:
             epochs = run.trainer.parameters.epochs
             total = epochs if epochs < math.inf else None
             self._bar = tqdm(desc=run.trainer.name, total=total, initial=run.epoch, unit="epoch")
-        status = f"perf {run.latest('perf'):.3g} {run.stop or ''}"
+        perf = "" if math.isnan(run.latest("perf")) else f"perf {run.latest('perf'):.3g}"
+        status = f"{perf} {run.stop or ''}"
         self._bar.set_postfix_str(status.strip(), refresh=False)
         self._bar.update(run.epoch - self._bar.n)
 

@@ -8,9 +8,7 @@ from typing import Any
 import numpy as np
 
 from nnclone.arrays import Array
-from nnclone.optimize.trainer import Stop, Trainer
-
-_COMMON_STATES = ("epoch", "time", "perf", "vperf", "tperf", "gradient", "val_fail")
+from nnclone.optimize.trainer import COMMON_STATES, Stop, Trainer
 
 
 class Run:
@@ -18,11 +16,12 @@ class Run:
 
     def __init__(self, trainer: Trainer) -> None:
         self.trainer = trainer
-        self.states = _COMMON_STATES + trainer.states
+        self.states = COMMON_STATES + trainer.states
+        self.limits = trainer.limits()
         self.stop: Stop | None = None
         self.epoch = -1  # the last one recorded
         self.seconds = 0.0
-        # One assignment, so that Ctrl-C can never part the weights from their epoch.
+        # The result so far. It is one value, so that Ctrl-C never parts weights from their epoch.
         self.best = (0, trainer.weights)
         self._history = np.empty((64, len(self.states)))
 
@@ -35,28 +34,31 @@ class Run:
 
     def results(self) -> dict[str, Any]:
         """Return the fields of ``tr`` that the run has made so far. They are copies."""
-        best_epoch = self.best[0]
-        last = max(self.epoch, best_epoch)
+        trainer, last = self.trainer, max(self.epoch, self.best[0])
+        best_epoch = self.best[0] if trainer.counts_best_epoch else 0
         series = dict(zip(self.states, self._history[: last + 1].T.copy(), strict=True))
         series["epoch"] = series["epoch"].astype(np.intp)
+        if trainer.common_states is not COMMON_STATES:
+            series = {state: series[state] for state in trainer.common_states + trainer.states}
+        measures = filter(series.__contains__, ("perf", "vperf", "tperf"))
         return {
             "stop": str(self.stop or ""),
             "num_epochs": last,
             "best_epoch": best_epoch,
-            "goal": self.trainer.parameters.goal,
-            "states": list(self.states),
+            "goal": self.limits.goal,
+            "states": list(series),
             **series,
-            **{f"best_{s}": float(series[s][best_epoch]) for s in ("perf", "vperf", "tperf")},
+            **{f"best_{s}": float(series[s][best_epoch]) for s in measures},
         }
 
     def finish(self, observers: Sequence[Callable[["Run"], object]]) -> None:
         """Evaluate, record, test for a stop and step, from epoch 0 until a stop."""
-        trainer, objective, p = self.trainer, self.trainer.objective, self.trainer.parameters
+        trainer, objective, p = self.trainer, self.trainer.objective, self.limits
         started, lowest, failures, unit = perf_counter(), math.inf, 0, objective.unit
         while True:
             epoch = self.epoch + 1
             perf, slope = trainer.perf * unit, math.sqrt(trainer.gradient.dot(trainer.gradient))
-            finite = math.isfinite(perf + slope)
+            finite = math.isfinite(perf + slope) or trainer.goes_on_without_performance()
             if epoch and not finite:
                 self.stop = Stop.DIVERGED
                 return
@@ -76,6 +78,8 @@ class Run:
             self._history[epoch] = row
             if score < lowest:
                 lowest, self.best = score, (epoch, trainer.weights)
+            elif not trainer.keeps_best:
+                self.best = (epoch, trainer.weights)
             self.epoch = epoch
 
             self.stop = self._stop_reason(p, perf, slope, failures) if finite else Stop.DIVERGED

@@ -11,6 +11,7 @@ from nnclone.parameters import COUNT, FLAG, NON_NEGATIVE, Parameters, field, num
 _INTERVAL = number(
     "a whole number from 0, or nan or inf for never", lambda v: not v < 0, whole=True
 )
+COMMON_STATES = ("epoch", "time", "perf", "vperf", "tperf", "gradient", "val_fail")
 
 
 class Stop(StrEnum):
@@ -40,7 +41,7 @@ _OTHER_SPELLINGS = {
 }
 
 
-class TrainParameters(Parameters, label="trainParam", aliases=_OTHER_SPELLINGS):
+class AnyTrainParameters(Parameters, label="trainParam", aliases=_OTHER_SPELLINGS):
     """The parameters that every trainer has."""
 
     showWindow = field(True, FLAG, "show a progress bar once a run has lasted a second")
@@ -48,7 +49,15 @@ class TrainParameters(Parameters, label="trainParam", aliases=_OTHER_SPELLINGS):
     show = field(25, _INTERVAL, "epochs between printed lines")
     epochs = field(1000, COUNT, "stop after this many epochs")
     time = field(math.inf, NON_NEGATIVE, "stop after this many seconds")
+
+
+class GoalParameters(AnyTrainParameters):
     goal = field(0.0, NON_NEGATIVE, "stop when the performance falls to this")
+
+
+class TrainParameters(GoalParameters):
+    """The parameters of every trainer that follows the gradient."""
+
     min_grad = min_grad(1e-5)
     max_fail = field(6, COUNT, "stop after this many epochs without a better validation result")
 
@@ -79,8 +88,11 @@ class Trainer:
     """
 
     name: ClassVar[str]
-    Parameters: ClassVar[type[TrainParameters]] = TrainParameters
+    Parameters: ClassVar[type[AnyTrainParameters]] = TrainParameters
     states: ClassVar[tuple[str, ...]] = ()
+    common_states: ClassVar[tuple[str, ...]] = COMMON_STATES  # those of the loop's that tr shows
+    keeps_best: ClassVar[bool] = True  # otherwise the last weights are the result
+    counts_best_epoch: ClassVar[bool] = True  # otherwise tr.best_epoch stays 0, as in MATLAB
     needs_squares: ClassVar[bool] = False  # it calls `least_squares`
     regularises: ClassVar[bool] = False  # it chooses its own penalty on the weights
     matrices_held: ClassVar[int] = 4  # the system, its factor, and partial products
@@ -99,6 +111,14 @@ class Trainer:
     def uses_validation(cls, parameters: Any) -> bool:
         """Say whether validation samples validate; otherwise they join the training set."""
         return True
+
+    def limits(self) -> Any:
+        """Return what holds the `goal`, `epochs`, `time`, `min_grad` and `max_fail` that apply."""
+        return self.parameters
+
+    def goes_on_without_performance(self) -> bool:
+        """Say whether a performance that is not finite is no sign of divergence."""
+        return False
 
     def move_to(self, weights: Array) -> None:
         """Make `weights` the current point."""

@@ -13,6 +13,10 @@ from nnclone.optimize.trainer import Stop
 from nnclone.sequences import Series
 
 _ROUNDING = 1e-9
+LOWER_RULE_RATES = (
+    "Lower learnParam.lr of the weights and biases, or scale the data. For a linear layer, "
+    "maxlinlr(x, 'bias') gives a safe rate."
+)
 
 
 def notice_unknown_inputs(feed: Feed) -> None:
@@ -80,3 +84,18 @@ def notice_starting_weights(run: Run, validates: bool) -> None:
             "that its transfer functions have a slope."
         )
     notice(f"train returns the starting weights, as MATLAB does, because {cause}. {remedy}")
+
+
+def notice_poor_last_weights(run: Run, state: State) -> None:
+    """Say so if a trainer that returns the last weights ends worse than it began."""
+    first, last = run.series("perf")[[0, -1]]
+    if run.stop is Stop.DIVERGED or not last > first * (1 + _ROUNDING):
+        return
+    rules = (state.traits(*place).learning for place in state.topology.places())
+    remedy = "The perceptron rule settles only if a line or a plane separates the classes."
+    if any(rule.entry and "lr" in rule.values.fields() for rule in rules):
+        remedy = LOWER_RULE_RATES
+    notice(
+        f"{run.trainer.name} returns the last weights, and the training error rose from "
+        f"{first:.4g} to {last:.4g}. {remedy}"
+    )

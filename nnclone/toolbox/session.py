@@ -14,14 +14,21 @@ from nnclone.engine.objective import Objective
 from nnclone.engine.problem import Subset
 from nnclone.engine.threads import BELOW_ANY_THREADS
 from nnclone.errors import warn
+from nnclone.functions.division import DivideParameters
 from nnclone.network.network import Network
 from nnclone.network.state import State
 from nnclone.optimize.feedback import ProgressBar, is_watched, print_epoch, print_stop
 from nnclone.optimize.loop import Run
 from nnclone.optimize.record import MaskCell, TrainingRecord
+from nnclone.optimize.rules.stepper import Stepper
+from nnclone.optimize.rules.trainers import NoTargets
 from nnclone.optimize.trainer import Stop
 from nnclone.toolbox.checkpoint import Checkpoint
-from nnclone.toolbox.diagnosis import notice_starting_weights
+from nnclone.toolbox.diagnosis import (
+    LOWER_RULE_RATES,
+    notice_poor_last_weights,
+    notice_starting_weights,
+)
 from nnclone.toolbox.examples import Examples
 from nnclone.toolbox.preparation import check_memory
 from nnclone.toolbox.splitting import Partition
@@ -35,7 +42,7 @@ class TrainingInterrupted(KeyboardInterrupt):
     Attributes
     ----------
     net : Network
-        With the best weights so far.
+        With the weights that `train` would have returned if it had stopped there.
     tr : TrainingRecord
 
     Examples
@@ -52,12 +59,22 @@ class TrainingInterrupted(KeyboardInterrupt):
 
 
 class Session:
-    """Runs the loop for one network, and shows its progress to those who watch."""
+    """Runs the loop for one network, and shows its progress to those who watch.
+
+    A trainer that applies learning rules gets the `stepper`.
+    """
 
     def __init__(
-        self, state: State, objective: Objective, examples: Examples, partition: Partition
+        self,
+        state: State,
+        objective: Objective,
+        examples: Examples,
+        partition: Partition,
+        stepper: Stepper | None = None,
     ) -> None:
         self.state, self.objective = state, objective
+        self._tools = () if stepper is None else (stepper,)
+        self._has_targets = type(objective) is not NoTargets
         self._examples, self._partition = examples, partition
         self.trainer, self.parameters = (
             state.settings["train"].function,
@@ -79,16 +96,21 @@ class Session:
         fields: dict[str, Any] = {"divideMode": self.state.divide_mode}
         for kind, setting in self.state.settings.items():
             fields.update({f"{kind}Fcn": setting.name, f"{kind}Param": setting.values.copy()})
+        if not self._has_targets:  # there was nothing to divide
+            fields.update(divideFcn="dividetrain", divideParam=DivideParameters())
         for name, indices, subset in zip(("train", "val", "test"), *self._partition, strict=True):
             fields.update({f"{name}Ind": indices.copy(), f"{name}Mask": self._mask(subset)})
         return TrainingRecord(fields, **run.results())
 
     def _mask(self, subset: Subset) -> list[Any]:
         """Return the cell that has 1 for the targets of one set, and NaN for the others."""
-        values = np.empty(self.objective.problem.t.shape)
+        shape = self.objective.problem.t.shape
+        values = np.empty(shape if self._has_targets else (1, shape[1]))
         values.fill(np.nan)
         members = subset.members
         values[:, subset.columns] = 1.0 if members is None else np.where(members, 1.0, np.nan)
+        if not self._has_targets:  # a row for each neuron of a map would fill the memory
+            values = np.broadcast_to(values, shape)
         t = self._examples.t
         if t.steps > 1 or len(t.signals) > 1:
             return t.like(values).cell()
@@ -116,7 +138,8 @@ class Session:
             observers.append(bar)
 
         with self._threads(), np.errstate(all="ignore"):
-            run = Run(self.trainer(self.objective, self.state.weights[self._learning], p))
+            weights = self.state.weights[self._learning]
+            run = Run(self.trainer(self.objective, weights, p, *self._tools))
             try:
                 run.finish(observers)
             except KeyboardInterrupt:
@@ -162,11 +185,15 @@ class Session:
         if p.showCommandLine and 0 < p.show < math.inf:
             print_stop(run)
         if run.stop is Stop.DIVERGED:
+            remedy = LOWER_RULE_RATES if self._tools else "Lower trainParam.lr, or scale the data."
             warn(
                 f"Training diverged after epoch {run.epoch}; the network has the weights of epoch "
-                f"{run.best[0]}. Lower trainParam.lr, or scale the data."
+                f"{run.best[0]}. {remedy}"
             )
-        notice_starting_weights(run, self.objective.validates)
+        if run.trainer.keeps_best:
+            notice_starting_weights(run, self.objective.validates)
+        else:
+            notice_poor_last_weights(run, self.state)
 
     def _final_network(self, run: Run) -> Network:
         return Network(self._with_weights(self.state, run.best[1]), self._record(run))

@@ -12,7 +12,7 @@ from nnclone.toolbox.training import train
 def _public(name: str) -> Callable[..., Network]:
     """Make the public function that stands for a trainer."""
 
-    def function(net: Network, x: Data, t: Data, *more: Any, **options: Any) -> Any:
+    def function(net: Network, x: Data, t: Data = None, *more: Any, **options: Any) -> Any:
         net = check_network(net).copy()
         if net.trainFcn != name:
             net.trainFcn = name
@@ -68,3 +68,9 @@ traingd = _public("traingd")
 traingdm = _public("traingdm")
 traingda = _public("traingda")
 traingdx = _public("traingdx")
+trainb = _public("trainb")
+trainc = _public("trainc")
+trainr = _public("trainr")
+trains = _public("trains")
+trainbu = _public("trainbu")
+trainru = _public("trainru")

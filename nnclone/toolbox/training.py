@@ -5,25 +5,29 @@ from typing import Any, Literal, overload
 
 from nnclone.arrays import Data, is_empty
 from nnclone.engine.choice import objective_for
+from nnclone.engine.objective import Objective
 from nnclone.errors import check_nargout, notice, outputs
 from nnclone.network.network import Network, check_network, state_of
 from nnclone.network.settings import Setting
 from nnclone.network.simulation import notice_matrix_as_series, run_options
 from nnclone.network.state import State
+from nnclone.optimize.rules.trainers import NoTargets, RuleTrainer
 from nnclone.optimize.trainers.levenberg import OldScriptParameters
 from nnclone.options import split_at_first_name
 from nnclone.sequences import as_series, is_sequence
 from nnclone.structs import Struct
 from nnclone.toolbox.checkpoint import Checkpoint
 from nnclone.toolbox.diagnosis import notice_unknown_inputs, notice_unreachable_targets
-from nnclone.toolbox.examples import check_same_columns, read_examples, with_held_out
+from nnclone.toolbox.examples import Examples, check_same_columns, read_examples, with_held_out
 from nnclone.toolbox.measures import perform
 from nnclone.toolbox.preparation import make_ready, problem_for
 from nnclone.toolbox.scales import check_input_scales
 from nnclone.toolbox.session import Callback, Session
-from nnclone.toolbox.splitting import consecutive_partition, draw_partition
+from nnclone.toolbox.splitting import Partition, consecutive_partition, draw_partition
+from nnclone.toolbox.teaching import Rules
 
 _SETTINGS = ("train", "perform", "divide")
+_RATE_ADVICE = " A learning rule has its own rate, such as net.inputWeights[1,1].learnParam.lr."
 
 
 def sim(net: Network, x: Data, *more: Any, nargout: int = 1, **options: Any) -> Any:
@@ -77,10 +81,12 @@ def _errors(net: Network, t: Data, y: Any) -> Any:
 
 @overload
 def train(
-    net: Network, x: Data, t: Data, *more: Any, nargout: Literal[1] = 1, **options: Any
+    net: Network, x: Data, t: Data = None, *more: Any, nargout: Literal[1] = 1, **options: Any
 ) -> Network: ...
 @overload
-def train(net: Network, x: Data, t: Data, *more: Any, nargout: int, **options: Any) -> Any: ...
+def train(
+    net: Network, x: Data, t: Data = None, *more: Any, nargout: int, **options: Any
+) -> Any: ...
 def train(
     net: Network,
     x: Data,
@@ -97,7 +103,8 @@ def train(
     net : Network
         It is not changed. One without sizes is first configured on all samples.
     x, t : array_like, shapes (R, Q) and (U, Q); or cells, for a time series
-        NaN targets, and samples with NaN inputs, are left out.
+        NaN targets, and samples with NaN inputs, are left out. Maps and competitive layers take
+        no t.
     *more
         First come the delay states Xi and Ai, as `preparets` gives them, or ``[]``.
         ``[], [], ew`` gives error weights of shape (Q,), (U, 1) or (U, Q), as does ``ew=``.
@@ -114,7 +121,8 @@ def train(
     Returns
     -------
     Network
-        A new one with the best epoch's weights. It also unpacks into ``[net, tr]``.
+        A new one with the best epoch's weights, or the last epoch's under a trainer that applies
+        learning rules, such as trainc. It also unpacks into ``[net, tr]``.
 
     Raises
     ------
@@ -130,41 +138,55 @@ def train(
     """
     check_nargout("train", nargout, 6)
     state = state_of(net).copy()
-    if t is None:
-        raise TypeError("train needs targets: train(net, x, t).")
     if callback is not None and not callable(callback):
         raise TypeError(f"callback must be a function of (net, tr), got {callback!r}.")
     named, held_out = _sort_arguments(more, options)
-    given = read_examples(state, x, t, named.get("Xi"), named.get("Ai"), named.get("ew"))
+    training, states_and_ew = state.settings["train"], map(named.get, ("Xi", "Ai", "ew"))
+    rules = None
+    if issubclass(training.function, RuleTrainer):
+        rules = Rules.of(state)
+        t = rules.targets_for(training, t)
+        given = rules.examples("train", state, x, t, *states_and_ew)
+    elif t is None:
+        raise TypeError(f"train needs targets with {training.name}: train(net, x, t).")
+    else:
+        given = read_examples(state, x, t, *states_and_ew)
     _check_settings(state)
     checkpoint = Checkpoint.from_options(named)
 
     examples, set_sizes = with_held_out(given, held_out) if held_out else (given, None)
     make_ready(state, given)  # on x and t alone: VV and TV must not change the network
     problem = problem_for(state, examples, given.t.matrix())
-    check_input_scales(state)
     notice_matrix_as_series(state, x, problem.feed)
-    notice_unreachable_targets(state, given.t)
-
-    training = state.settings["train"]
-    if set_sizes:
-        partition = consecutive_partition(set_sizes)
+    if t is None:
+        partition = consecutive_partition([examples.t.columns, 0, 0])
+        weight_count = len(state.topology.learning_positions)
+        objective: Objective = NoTargets(problem, partition.subsets, weight_count)
     else:
-        validates = training.function.uses_validation(training.values)
-        partition = draw_partition(state, examples.t, validates)
-    second_order = training.function.needs_squares
-    objective = objective_for(
-        state.topology, state.weights, problem, partition.subsets, second_order
-    )
+        check_input_scales(state)
+        notice_unreachable_targets(state, given.t)
+        partition = _partition(state, examples, set_sizes)
+        objective = objective_for(
+            state.topology, state.weights, problem, partition.subsets, training.entry.needs_squares
+        )
     notice_unknown_inputs(problem.feed)
-    trained = Session(state, objective, examples, partition).run(callback, checkpoint)
+    stepper = None if rules is None else rules.stepper(state, problem, partition.subsets[0])
+    trained = Session(state, objective, examples, partition, stepper).run(callback, checkpoint)
     if nargout == 1:
         return trained
     if nargout == 2:
         return outputs("train", tuple(trained), nargout)
     series_or_matrix = given.x.cell() if given.in_cells else given.x.matrix()
     y, *states = trained(series_or_matrix, given.xi, given.ai, nargout=3)
-    return outputs("train", (*trained, y, _errors(trained, t, y), *states), nargout)
+    errors = _errors(trained, given.t.cell() if t is None else t, y)
+    return outputs("train", (*trained, y, errors, *states), nargout)
+
+
+def _partition(state: State, examples: Examples, set_sizes: list[int] | None) -> Partition:
+    if set_sizes:
+        return consecutive_partition(set_sizes)
+    training = state.settings["train"]
+    return draw_partition(state, examples.t, training.function.uses_validation(training.values))
 
 
 def _sort_arguments(
@@ -197,7 +219,8 @@ def _check_settings(state: State) -> None:
         if unused := [name for name in setting.values.unused() if name not in silent]:
             names = ", ".join(f"{kind}Param.{name}" for name in unused)
             owner = setting.name or f"{kind}Fcn = ''"
-            notice(f"{names}: no effect with {owner}, as in MATLAB.")
+            advice = _RATE_ADVICE if "lr" in unused and issubclass(trainer, RuleTrainer) else ""
+            notice(f"{names}: no effect with {owner}, as in MATLAB.{advice}")
     if trainer.needs_squares and performance.degree != 2:
         notice(
             f"{trainer.name} needs squared errors: performFcn is now mse, not {performance.name}."

@@ -12,6 +12,7 @@ from nnclone.files.mat.elements import Budget
 from nnclone.files.mat.fields import count, entries, field, text
 from nnclone.files.mat.settings import read_parameters, read_setting
 from nnclone.files.mat.wiring import WEIGHTS, Wiring
+from nnclone.functions.grids import GRIDS
 from nnclone.functions.transforms import KeepRows
 from nnclone.network.network import STORED_PROPERTIES, Network, UnsupportedNetwork
 from nnclone.network.parts import LayerTraits, WeightTraits, usual_layer_names
@@ -79,9 +80,12 @@ def _layer_traits(saved: Any, usual_name: str) -> LayerTraits:
         return traits
     dimensions = tuple(int(size) for size in np.ravel(saved.dimensions))
     is_grid = len(dimensions) > 1 and math.prod(dimensions) == count(saved, "size")
+    name = saved.topologyFcn
+    is_fixed = name in GRIDS and not GRIDS[name].is_random
     return traits._replace(
         dimensions=dimensions if is_grid else (),
-        topology_function=saved.topologyFcn,
+        drawn_positions=None if is_fixed else as_array(field(saved, "positions", []), "positions"),
+        topology_function=name,
         distance_function=text(saved, "distanceFcn"),
     )
 
@@ -134,7 +138,8 @@ def _role(saved: Any, usual_name: str) -> Role:
     if not is_empty(field(saved, "feedbackInput")):
         role = role._replace(feedback_input=count(saved, "feedbackInput"))
     if not is_empty(field(saved, "feedbackDelay")):
-        role = role._replace(feedback_delay=count(saved, "feedbackDelay"))
+        delay = as_array(saved.feedbackDelay, "feedbackDelay")  # adddelay makes it negative
+        role = role._replace(feedback_delay=int(delay.item()))
     return role
 
 

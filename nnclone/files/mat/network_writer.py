@@ -14,6 +14,7 @@ from nnclone.engine.topology import BIAS, Source, SourceKind, Topology
 from nnclone.files.mat.elements import cell
 from nnclone.files.mat.settings import saved_parameters
 from nnclone.files.mat.wiring import CONNECTIONS, PROPERTIES, WEIGHTS
+from nnclone.functions.grids import GRID_DISTANCES, GRIDS
 from nnclone.network.network import STORED_PROPERTIES, Network, state_of
 from nnclone.network.ports import Port
 from nnclone.network.settings import Setting
@@ -78,10 +79,16 @@ def _setting(setting: Setting) -> dict[str, Any]:
 
 def _layer(state: State, number: int) -> Struct:
     layer, traits = state.topology.layers[number - 1], state.layer_traits[number - 1]
+    # A saved network may name functions that we lack, and must be saved again all the same.
+    has_grid = traits.topology_function in GRIDS
+    has_distances = has_grid and traits.distance_function in GRID_DISTANCES
+    positions = traits.positions(layer.size) if has_grid else traits.drawn_positions
     return Struct(
         name=traits.name,
         size=layer.size,
-        dimensions=list(traits.dimensions) or layer.size,
+        dimensions=list(traits.grid(layer.size)),
+        positions=_EMPTY if positions is None else positions,
+        distances=traits.distances(layer.size) if has_distances else _EMPTY,
         topologyFcn=traits.topology_function,
         distanceFcn=traits.distance_function,
         initFcn=traits.init_function,

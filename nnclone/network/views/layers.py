@@ -1,17 +1,30 @@
 """``net.layers[i]``."""
 
+import math
+from functools import partial
 from typing import Any
 
-from nnclone.arrays import Array, as_count
+import numpy as np
+
+from nnclone.arrays import Array, Data, as_array, as_count
 from nnclone.engine.topology import Layer, from_layer
+from nnclone.functions.grids import GRID_DISTANCES, GRIDS
 from nnclone.functions.transfer import TRANSFERS
 from nnclone.functions.weighting import NET_INPUT_FUNCTIONS
 from nnclone.network.initial import LAYER_INITS
 from nnclone.network.parts import LayerTraits
 from nnclone.network.state import State
-from nnclone.network.views.live import read_only
+from nnclone.network.views.live import LiveArray, read_only
 from nnclone.network.views.numbered import View, name_or_none
 from nnclone.network.wiring import resize_layer
+
+
+def as_dimensions(dimensions: Data) -> tuple[int, ...]:
+    """Return a user's sizes of a grid."""
+    sizes = as_array(dimensions, "dimensions").ravel().tolist()
+    if not sizes:
+        raise ValueError("dimensions must list at least one size, such as [8, 8].")
+    return tuple(as_count(size, "Each size in dimensions", least=1) for size in sizes)
 
 
 class LayerView(View):
@@ -46,8 +59,50 @@ class LayerView(View):
     @size.setter
     def size(self, size: int) -> None:
         resize_layer(self._state, self._number, as_count(size, "A layer's size", least=1))
+        if self._traits.drawn_positions is not None and not self._traits.dimensions:
+            self._change_grid()
 
-    dimensions = size
+    def _change_grid(self, **changes: Any) -> None:
+        traits = self._traits._replace(**changes).laid_out(self.size)
+        self._state.set_layer_traits(self._number, **traits._asdict())
+
+    @property
+    def dimensions(self) -> Any:
+        grid = self._traits.grid(self.size)
+        if len(grid) == 1:
+            return self.size
+        return LiveArray.of(np.array(grid), partial(setattr, self, "dimensions"))
+
+    @dimensions.setter
+    def dimensions(self, dimensions: Data) -> None:
+        grid = as_dimensions(dimensions)
+        resize_layer(self._state, self._number, math.prod(grid))
+        self._change_grid(dimensions=grid if len(grid) > 1 else ())
+
+    @property
+    def topologyFcn(self) -> Any:
+        return self._traits.topology_function
+
+    @topologyFcn.setter
+    def topologyFcn(self, function: Any) -> None:
+        self._change_grid(topology_function=name_or_none(GRIDS, function))
+
+    @property
+    def distanceFcn(self) -> Any:
+        return self._traits.distance_function
+
+    @distanceFcn.setter
+    def distanceFcn(self, function: Any) -> None:
+        name = name_or_none(GRID_DISTANCES, function)
+        self._state.set_layer_traits(self._number, distance_function=name)
+
+    @property
+    def positions(self) -> Array:
+        return read_only(self._traits.positions(self.size))
+
+    @property
+    def distances(self) -> Array:
+        return read_only(self._traits.distances(self.size))
 
     @property
     def range(self) -> Array:

@@ -8,12 +8,12 @@ import numpy as np
 from nnclone.arrays import Data, as_array, as_count
 from nnclone.engine.topology import BIAS, Link, Source
 from nnclone.functions.weighting import WEIGHT_FUNCTIONS
-from nnclone.network.initial import WEIGHT_INITS
 from nnclone.network.parts import WeightTraits
 from nnclone.network.state import State
 from nnclone.network.views.live import LiveArray
 from nnclone.network.views.numbered import Several, View, name_or_none
 from nnclone.network.views.weights import PlaceCells
+from nnclone.network.weight_starts import WEIGHT_INITS
 from nnclone.parameters import FLAG
 
 

@@ -2,6 +2,7 @@
 
 from operator import attrgetter
 
+from nnclone.optimize.rules.trainers import RULE_TRAINERS
 from nnclone.optimize.trainer import Trainer
 from nnclone.optimize.trainers.bayesian import BayesianRegularization
 from nnclone.optimize.trainers.conjugate import FletcherReeves, PolakRibiere, PowellBeale
@@ -35,7 +36,10 @@ for _trainer in (
 ):
     TRAINERS.add(_trainer.name, _trainer)
 OldScriptParameters.join_family()
-BUILT_IN_TRAINERS = tuple(TRAINERS.entries)
+BUILT_IN_TRAINERS = tuple(TRAINERS.entries)  # those that follow the gradient
+for _rule_trainer in RULE_TRAINERS:
+    TRAINERS.add(_rule_trainer.name, _rule_trainer)
+_RESERVED = frozenset(TRAINERS.entries)
 
 
 def register_trainer(trainer: type[Trainer]) -> None:
@@ -57,6 +61,6 @@ def register_trainer(trainer: type[Trainer]) -> None:
         isinstance(trainer, type) and issubclass(trainer, Trainer) and hasattr(trainer, "name")
     ):
         raise TypeError(f"Expected a subclass of Trainer with a name, got {trainer!r}.")
-    if trainer.name.lower() in BUILT_IN_TRAINERS:
+    if trainer.name.lower() in _RESERVED:
         raise ValueError(f"{trainer.name!r} is a built-in trainer. Give yours another name.")
     TRAINERS.add(trainer.name, trainer)
