@@ -1,24 +1,50 @@
 """The command ``export``: a saved network as a program, a workbook or an equation."""
 
+import re
 from argparse import Namespace
 from typing import Any
 
 from nnclone.cli.saved import chosen_network
-from nnclone.files.generate import genFunction
+from nnclone.files.atomic import atomic_write, check_writable
+from nnclone.files.generate import export_path, exported
+from nnclone.network.network import state_of
 
 
 def add_command(subparsers: Any) -> None:
     """Add the command to the ``nnclone`` parser."""
-    summary = "write a saved network in a form that runs without nnclone"
+    summary = "write a saved network in a form that works without nnclone"
     parser = subparsers.add_parser("export", help=summary, description=summary)
     add = parser.add_argument
     add("model", metavar="FILE.mat")
-    add("files", metavar="OUT", nargs="+", help="the ending chooses the form")
+    meaning = "files to write; the ending chooses the form: .m, .py, .c, .xlsx, .md or .tex"
+    add("files", metavar="OUT", nargs="+", help=meaning)
     add("--net", metavar="NAME", help="which network, as `show` names it, if there are several")
+    meaning = "one for each row, joined by commas (default: those that the network remembers)"
+    add("--input-names", type=_names, metavar="NAMES", help=meaning)
+    add("--output-names", type=_names, metavar="NAMES", help="the same for the outputs")
+    meaning = "round the numbers in .md and .tex to N significant digits (default: exact)"
+    add("--digits", type=int, metavar="N", help=meaning)
+    add("--matrix-only", action="store_true", help="the .m or .py function takes no cells")
+    add("--force", action="store_true", help="replace files that exist")
     parser.set_defaults(run=_export)
 
 
+def _names(text: str) -> list[str]:
+    return [name.strip() for name in re.split("[,，]", text)]
+
+
 def _export(given: Namespace) -> None:
-    net = chosen_network(given)
-    for file in given.files:
-        genFunction(net, file)
+    paths = list(map(export_path, given.files))
+    for path in paths:
+        check_writable(path)
+        if path.exists() and not given.force:  # such as the workbook with the training data
+            raise FileExistsError(
+                f"{path} exists. Choose another name, or replace it with --force."
+            )
+    state = state_of(chosen_network(given))
+    options = given.matrix_only, given.input_names, given.output_names, given.digits
+    contents = [exported(state, path, *options) for path in paths]  # a refusal writes nothing
+    for path, content in zip(paths, contents, strict=True):
+        with atomic_write(path) as file:
+            file.write(content)
+        print(f"Wrote {path}")
