@@ -8,7 +8,7 @@ import numpy as np
 
 from nnclone.arrays import Array, as_array
 from nnclone.errors import notice
-from nnclone.functions.class_shares import CLASS_SHARES
+from nnclone.functions.class_shares import CLASS_SHARES, ONE_ROW_PER_CLASS
 from nnclone.network.parts import LayerTraits, WeightTraits
 from nnclone.network.ports import Port
 from nnclone.parameters import Registry
@@ -90,13 +90,10 @@ def _by_class_shares(start: WeightStart) -> Array:
     classes, neurons = start.shape
     counts = np.ones(classes)
     for step in start.output.steps if start.output else ():
-        if step.processing is CLASS_SHARES and step.settings:
+        if step.processing == CLASS_SHARES and step.settings:
             counts = as_array(step.settings.classRatios, "classRatios").ravel()
     if len(counts) != classes or counts.min() < 0 or not counts.sum() > 0:
-        raise ValueError(
-            "An LVQ network needs targets with a 1 in the row of each sample's class, and 0 in "
-            "the others. Turn class labels 1, 2, 3... into such targets with ind2vec(t)."
-        )
+        raise ValueError(ONE_ROW_PER_CLASS)
     ends = np.floor(neurons * counts.cumsum() / counts.sum() + 1e-9).astype(int)
     owned = np.diff(ends, prepend=0)
     if len(lacking := np.flatnonzero((owned == 0) & (counts > 0))):

@@ -169,8 +169,10 @@ def train(
         objective = objective_for(
             state.topology, state.weights, problem, partition.subsets, training.entry.needs_squares
         )
-    notice_unknown_inputs(problem.feed)
     stepper = None if rules is None else rules.stepper(state, problem, partition.subsets[0])
+    if stepper and stepper.all_samples is None:
+        raise ValueError("Every training sample has NaN in its inputs, or an error weight of 0.")
+    notice_unknown_inputs(problem.feed)
     trained = Session(state, objective, examples, partition, stepper).run(callback, checkpoint)
     if nargout == 1:
         return trained

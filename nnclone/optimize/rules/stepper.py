@@ -134,7 +134,9 @@ class Stepper:
         t = np.full(problem.t.shape, np.nan)
         t[:, self._training.columns] = self._training.targets(problem.t)
         counted = ~np.isnan(t)
-        self._usable &= (counted if problem.ew is None else counted & (problem.ew > 0)).any(axis=0)
+        self._usable &= counted.any(axis=0)
+        if problem.ew is not None and Reads.gA in reads:  # a gA of 0 would pass for a right class
+            self._usable &= (problem.ew > 0).any(axis=0)
         sizes = [self.topology.layers[number - 1].size for number in self.topology.outputs]
         for layer in self._outputs:
             layer.reads |= Reads.A
