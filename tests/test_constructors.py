@@ -144,3 +144,18 @@ def test_steps_that_change_nothing_leave_a_configured_network():
     assert (net.input.processFcns, net.output.processFcns) == (["mapminmax"], [])
     assert_allclose(net.input.processSettings[0].gain.ravel(), 2 / np.ptp(X, axis=1))
     assert nn.newff(X, 2 * T - 1, 2).output.processFcns == ["mapminmax"]  # it stays on [-1, 1]
+
+
+def test_training_from_zero_weights_is_named():
+    net = nn.newff(PR, [2, 3])
+    net.trainParam.epochs = 0
+    with pytest.warns(nn.NnWarning, match="All weights are 0"):
+        nn.train(nn.setwb(net, 0 * nn.getwb(net)), X, T)
+
+
+def test_a_cell_after_empty_error_weights_is_ignored():
+    net = nn.newff(PR, [2, 3])
+    net.trainParam.epochs = 1
+    with pytest.warns(nn.NnWarning, match="ignores a cell"):
+        trained = nn.train(net, X, T, [], [], [], nn.con2seq(T))
+    assert nn.getwb(trained).tolist() == nn.getwb(nn.train(net, X, T)).tolist()

@@ -7,6 +7,7 @@ import numpy as np
 
 from nnclone.arrays import Array
 from nnclone.engine.problem import Problem
+from nnclone.errors import notice
 from nnclone.network.simulation import feed_for
 from nnclone.network.state import State
 from nnclone.toolbox.configuration import fit_ports
@@ -34,6 +35,12 @@ def make_ready(state: State, examples: Examples) -> None:
         state.initialise()
     if not examples.in_cells:
         state.flat_targets = examples.flat_targets
+    has_hidden_layers = len(state.topology.layers) > len(state.outputs)
+    if has_hidden_layers and not np.count_nonzero(state.weights):
+        notice(
+            "All weights are 0, from where a hidden layer can hardly learn. Set "
+            "net.layers[:].initFcn = 'initnw', and call net = init(net) before you train."
+        )
 
 
 def problem_for(state: State, examples: Examples, known_targets: Array | None = None) -> Problem:
