@@ -153,7 +153,10 @@ def as_series(data: Data, name: str, sizes: Sequence[int] | None = None) -> Seri
     if is_sequence(data):
         series = cell_series(data, name, len(sizes or ()))
         if not series.columns:
-            raise ValueError(f"{name} is empty: it needs at least one time step with values.")
+            raise ValueError(
+                f"{name} is empty: it needs at least one time step with values. A series for "
+                "preparets must be longer than the network's delays."
+            )
         for signal in series.signals:
             as_matrix(signal, name)
     else:
@@ -174,8 +177,10 @@ def _with_sizes(series: Series, name: str, sizes: Sequence[int]) -> Series:
             f"expects {' and '.join(str(size or 'any number') for size in sizes)}. Each entry "
             "has one row per element and one column per sequence."
         )
+    advice = "preparets makes it for a network with feedback"
+    if series.steps == 1 < len(given) and len(sizes) == 1:
+        advice = f"if its rows are the time steps, pass {name}.T"
     raise ValueError(
         f"{name} holds {len(given)} signal{'s' * (len(given) != 1)}, but the network expects "
-        f"{len(sizes)}. Give a cell with one row per signal and one column per time step; "
-        "preparets makes it for a network with feedback."
+        f"{len(sizes)}. Give a cell with one row per signal and one column per time step; {advice}."
     )

@@ -36,7 +36,7 @@ def input_series(state: State, x: Data, ai: Data = None) -> Series:
         has_states = is_sequence(ai) and not is_empty(ai)
         return Series([], x.shape[1], cell_series(ai, "Ai").sequences if has_states else 1)
     counts = as_array(x, "x").ravel()
-    if len(counts) not in (1, 2):
+    if len(counts) not in (1, 2) or np.count_nonzero(counts != np.floor(counts)):
         raise ValueError("The network has no inputs. Pass cell(0, n) as x, to run it for n steps.")
     steps = as_count(counts[1], "The number of steps", least=1) if len(counts) == 2 else 1
     return Series([], steps, as_count(counts[0], "The number of sequences", least=1))
@@ -53,6 +53,8 @@ def _delay_states(
         raise ValueError(f"{name} must be empty, because the network has no such delays.")
     if is_sequence(data):
         given = cell_series(data, name, len(sizes))
+        if given.sizes == [sum(sizes)]:
+            given = given._replace(signals=split_rows(given.signals[0], sizes))
     else:
         given = as_series(data, name, sizes)
         if given.columns % steps == 0:

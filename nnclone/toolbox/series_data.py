@@ -7,6 +7,7 @@ import numpy as np
 from nnclone.arrays import Array, Data, as_array, as_count, as_matrix, shape_text
 from nnclone.cell import Cell, PackedCell
 from nnclone.errors import outputs
+from nnclone.network.views.weights import WeightCells
 from nnclone.options import split_at_first_name
 from nnclone.sequences import Series, as_cell, cell_series, is_sequence
 
@@ -186,6 +187,8 @@ def cell2mat(C: Data) -> Array:
     >>> cell2mat(Cell.from_rows([[1, [2, 3]], [4, [5, 6]]])).tolist()
     [[1.0, 2.0, 3.0], [4.0, 5.0, 6.0]]
     """
+    if isinstance(C, WeightCells):
+        C = Cell(C, C.shape)
     if not isinstance(C, list | tuple):
         raise TypeError(
             f"cell2mat takes a cell, got {type(C).__name__}. It may be a matrix already."

@@ -6,9 +6,8 @@ from nnclone.arrays import Data
 from nnclone.engine.topology import Link, from_layer
 from nnclone.network import feedback
 from nnclone.network.network import Network
-from nnclone.network.state import State
 from nnclone.network.views.links import as_delays
-from nnclone.sequences import as_cell, is_sequence
+from nnclone.sequences import is_sequence
 from nnclone.toolbox.building import (
     DEFAULT,
     Choices,
@@ -77,14 +76,7 @@ def newfftd(
     if is_old_form(P, ID, S, TF):
         links_into = tapped(as_delays(T, "ID"))
         return Network(from_ranges(P, ID, old_form_choices(S, choices), links_into))
-    return Network(_dividing_time(from_data(P, T, S, choices, tapped(as_delays(ID, "ID"))), P))
-
-
-def _dividing_time(state: State, P: Data) -> State:
-    """These networks date from before ``divideMode``, when one series was divided by its steps."""
-    if is_sequence(P) and as_cell(P).shape[1] > 1:
-        state.divide_mode = "time"
-    return state
+    return Network(from_data(P, T, S, choices, tapped(as_delays(ID, "ID"))))
 
 
 def newnarxsp(
@@ -121,7 +113,7 @@ def newnarxsp(
         old_choices = old_form_choices(S, choices)
         return Network(from_ranges(P[0], OD, old_choices, links_into, feedback_ranges=P[1]))
     links_into = tapped(as_delays(ID, "ID"), as_delays(OD, "OD"))
-    return Network(_dividing_time(from_data(P, T, S, choices, links_into, open_loop=True), P))
+    return Network(from_data(P, T, S, choices, links_into, open_loop=True))
 
 
 def newnarx(
@@ -152,7 +144,7 @@ def newnarx(
     if is_old_form(P, OD, S, TF):
         state = from_ranges(P, OD, old_form_choices(S, choices), _closed_loop(T, ID))
     else:
-        state = _dividing_time(from_data(P, T, S, choices, _closed_loop(ID, OD)), P)
+        state = from_data(P, T, S, choices, _closed_loop(ID, OD))
     feedback.set_mode(state, state.topology.outputs[0], "closed")
     return Network(state)
 
