@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from nnclone.arrays import Array, Data, as_array, as_count, as_matrix, is_empty
+from nnclone.arrays import Array, Data, as_array, as_matrix, is_empty
 from nnclone.cell import Cell
 from nnclone.engine.choice import simulate
 from nnclone.engine.problem import Feed
@@ -31,15 +31,18 @@ def input_series(state: State, x: Data, ai: Data = None) -> Series:
     """Return a network's inputs as a series."""
     if state.inputs:
         return as_series(x, "x", [port.size for port in state.inputs])
-    # Without inputs, x only says how long to run: cell(0, steps), Q, or {Q, steps}.
-    if isinstance(x, Cell) and not x.shape[0]:
-        has_states = is_sequence(ai) and not is_empty(ai)
-        return Series([], x.shape[1], cell_series(ai, "Ai").sequences if has_states else 1)
+    # Without inputs, x only says how long to run: a blank cell, {steps}, Q, or {Q, steps}.
+    has_states = is_sequence(ai) and not is_empty(ai)
+    sequences = cell_series(ai, "Ai").sequences if has_states else 1
+    if isinstance(x, Cell) and all(map(is_empty, x.by_columns())):
+        return Series([], x.shape[1], sequences)
     counts = as_array(x, "x").ravel()
-    if len(counts) not in (1, 2) or np.count_nonzero(counts != np.floor(counts)):
+    if len(counts) not in (1, 2) or not np.all((counts >= 1) & (counts == np.floor(counts))):
         raise ValueError("The network has no inputs. Pass cell(0, n) as x, to run it for n steps.")
-    steps = as_count(counts[1], "The number of steps", least=1) if len(counts) == 2 else 1
-    return Series([], steps, as_count(counts[0], "The number of sequences", least=1))
+    first, last = int(counts[0]), int(counts[-1])
+    if len(counts) == 2:
+        return Series([], last, first)
+    return Series([], first, sequences) if isinstance(x, Cell) else Series([], 1, first)
 
 
 def _delay_states(

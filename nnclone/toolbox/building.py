@@ -1,8 +1,10 @@
 """What the constructors of layered networks share: sizes, transfer functions and call forms."""
 
+import inspect
 from collections.abc import Callable, Sequence
 from enum import Enum
-from typing import Any, NamedTuple
+from functools import wraps
+from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 import numpy as np
 
@@ -16,6 +18,7 @@ from nnclone.network.ports import Port, step
 from nnclone.network.settings import Setting
 from nnclone.network.state import State
 from nnclone.optimize.trainers import TRAINERS
+from nnclone.options import named_options
 from nnclone.parameters import as_list, name_of
 from nnclone.sequences import as_series, is_sequence
 from nnclone.structs import Struct
@@ -23,6 +26,8 @@ from nnclone.toolbox.configuration import check_examples, fit_ports
 
 SCALING = ("removeconstantrows", "mapminmax")
 LinksInto = Callable[[int, int], tuple[Link, ...]]  # of a layer's number, and the number of layers
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
 
 
 class Omitted(Enum):
@@ -77,6 +82,21 @@ class Choices(NamedTuple):
     IPF: Any = DEFAULT
     OPF: Any = DEFAULT
     DDF: Any = DEFAULT
+
+
+def taking_pairs(constructor: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
+    """Let a constructor's last arguments be name-value pairs, as in ``'trainFcn', 'trainbr'``."""
+    names = list(inspect.signature(constructor).parameters)
+    spellings = {name.lower() for name in names}
+
+    @wraps(constructor)
+    def call(*arguments: Any, **keywords: Any) -> Any:
+        is_name = [isinstance(value, str) and value.lower() in spellings for value in arguments]
+        first = [*is_name, True].index(True)
+        named = named_options(constructor.__name__, arguments[first:], names, **keywords)
+        return constructor(*arguments[:first], **named)
+
+    return call
 
 
 def given_or(argument: Any, default: Any) -> Any:

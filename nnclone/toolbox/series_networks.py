@@ -19,6 +19,7 @@ from nnclone.toolbox.building import (
     layer_sizes,
     mark_feedback,
     recurrent,
+    taking_pairs,
     tapped,
     unconfigured,
 )
@@ -61,6 +62,7 @@ def _autoregressive(
     return state
 
 
+@taking_pairs
 def timedelaynet(
     inputDelays: Data = (1, 2), hiddenSizes: Data = 10, trainFcn: Any = "trainlm"
 ) -> Network:
@@ -86,6 +88,7 @@ def timedelaynet(
     return Network(state)
 
 
+@taking_pairs
 def narnet(
     feedbackDelays: Data = (1, 2),
     hiddenSizes: Data = 10,
@@ -108,6 +111,7 @@ def narnet(
     return Network(state)
 
 
+@taking_pairs
 def narxnet(
     inputDelays: Data = (1, 2),
     feedbackDelays: Data = (1, 2),
@@ -140,6 +144,7 @@ def narxnet(
     return Network(_autoregressive("NARX", delays, hiddenSizes, feedbackMode, trainFcn))
 
 
+@taking_pairs
 def distdelaynet(
     delays: Data = (1, 2), hiddenSizes: Data = 10, trainFcn: Any = "trainlm"
 ) -> Network:
@@ -180,6 +185,7 @@ def _loop_delays(delays: Data) -> tuple[int, ...]:
     return checked
 
 
+@taking_pairs
 def layrecnet(
     layerDelays: Data = (1, 2), hiddenSizes: Data = 10, trainFcn: Any = "trainlm"
 ) -> Network:
@@ -206,6 +212,7 @@ def layrecnet(
     return Network(state)
 
 
+@taking_pairs
 def elmannet(
     layerdelays: Data = (1, 2), hiddenSizes: Data = 10, trainFcn: Any = "trainlm"
 ) -> Network:
