@@ -159,6 +159,11 @@ class Cell(list[Any]):
         joined.extend(other)
         return joined
 
+    def __sub__(self, other: Any) -> Any:
+        if isinstance(other, Cell):
+            raise TypeError("Cells cannot be subtracted with -. Use gsubtract(a, b).")
+        return NotImplemented
+
 
 def _is_position(key: Any) -> bool:
     return isinstance(key, int | np.integer)

@@ -7,35 +7,38 @@ import pytest
 
 from nnclone import (
     Cell,
-    configure,
-    feedforwardnet,
-    load,
-    mae,
-    mapminmax,
-    mse,
-    perform,
-    regression,
-    save,
-    sim,
-    sse,
-    train,
-)
-from nnclone.cell import PackedCell
-from nnclone.toolbox.arithmetic import gadd, gdivide, gmultiply, gsubtract
-from nnclone.toolbox.loops import removedelay
-from nnclone.toolbox.processing import removerows
-from nnclone.toolbox.series_data import (
     catsamples,
     cell,
     cell2mat,
     con2seq,
+    configure,
+    feedforwardnet,
     fromnndata,
+    gadd,
+    gdivide,
+    gmultiply,
+    gsubtract,
+    load,
+    mae,
+    mapminmax,
+    mse,
+    narnet,
+    narxnet,
     num2cell,
+    perform,
+    preparets,
+    regression,
+    removedelay,
+    removerows,
+    save,
     seq2con,
+    sim,
+    sse,
+    timedelaynet,
     tonndata,
+    train,
 )
-from nnclone.toolbox.series_networks import narnet, narxnet, timedelaynet
-from nnclone.toolbox.shifting import preparets
+from nnclone.cell import PackedCell
 
 M = np.arange(12.0).reshape(2, 6)
 
@@ -105,6 +108,9 @@ def test_cell_num2cell_and_cell2mat():
     assert np.array_equal(cell2mat(con2seq(M)[:2] + con2seq(M)[2:]), M)
     with pytest.raises(ValueError, match="1x1 block cannot stand beside a 2x6"):
         cell2mat(Cell([M, 1]))
+    net = configure(narxnet(), random_series([2, 1], 4, 1), random_series([1], 4, 1))
+    assert np.array_equal(cell2mat(net.IW), np.hstack([net.IW[1, 1], net.IW[1, 2]]))
+    assert np.array_equal(cell2mat(net.b), np.vstack([net.b[1], net.b[2]]))
     with pytest.raises(TypeError, match="takes a cell"):
         cell2mat(M)
 
@@ -138,6 +144,8 @@ def test_arithmetic_refuses_sizes_that_do_not_fit():
     for other in (M, con2seq(M[:, :5]), random_series([3], 6, 1)):
         with pytest.raises(ValueError, match="a is a 1x6 cell of 2x1 matrices"):
             gsubtract(con2seq(M), other)
+    with pytest.raises(TypeError, match="Use gsubtract"):
+        con2seq(M) - con2seq(M)
     assert gdivide([1], [0]).tolist() == [np.inf]
 
 
@@ -209,6 +217,7 @@ def test_preparets_cuts_inputs_targets_and_error_weights():
         (lambda T: preparets(narnet(), [], [], T + [M]), r"Tf\[0, 6\] is 2x6"),  # noqa: RUF005
         (lambda T: preparets(narnet(), [], [], T, T[1:]), "EW has 5 time steps"),
         (lambda T: preparets(narnet(), [], [], Cell.from_rows([T, T])), "holds 2 signals"),
+        (lambda T: preparets(narnet(), [], [], T.T), "pass Tf.T"),
     ],
 )
 def test_preparets_names_the_cause(call, message):

@@ -7,9 +7,15 @@ import numpy as np
 import pytest
 from test_series_data import random_series
 
-from nnclone import ploterrhist, plotregression
-from nnclone.plots.series import ploterrcorr, plotinerrcorr, plotresponse
-from nnclone.toolbox.series_data import cell2mat, con2seq
+from nnclone import (
+    cell2mat,
+    con2seq,
+    ploterrcorr,
+    ploterrhist,
+    plotinerrcorr,
+    plotregression,
+    plotresponse,
+)
 
 T, Y = random_series([2], 30, 3), random_series([2], 30, 3, seed=1)
 

@@ -65,7 +65,6 @@ def plotresponse(*data: Data, **options: int) -> Figure:
 
     Examples
     --------
-    >>> from nnclone.plots.series import plotresponse
     >>> plotresponse(con2seq([1, 2, 3]), con2seq([1, 3, 2])).axes[0].get_title()
     'Response of Output Element 1 for Time-Series 1'
     """
@@ -154,7 +153,6 @@ def ploterrcorr(e: Data, *pairs: Any, **options: int) -> Figure:
 
     Examples
     --------
-    >>> from nnclone.plots.series import ploterrcorr
     >>> ploterrcorr(con2seq(randn(1, 100))).axes[0].get_title()
     'Autocorrelation of Error 1'
     """
@@ -184,7 +182,6 @@ def plotinerrcorr(x: Data, e: Data, *pairs: Any, **options: int) -> Figure:
 
     Examples
     --------
-    >>> from nnclone.plots.series import plotinerrcorr
     >>> plotinerrcorr(con2seq(rand(1, 100)), con2seq(randn(1, 100))).axes[0].get_title()
     'Correlation between Input 1 and Error 1'
     """

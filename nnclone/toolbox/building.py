@@ -20,7 +20,7 @@ from nnclone.network.state import State
 from nnclone.optimize.trainers import TRAINERS
 from nnclone.options import named_options
 from nnclone.parameters import as_list, name_of
-from nnclone.sequences import as_series, is_sequence
+from nnclone.sequences import as_joined, as_series, is_sequence
 from nnclone.structs import Struct
 from nnclone.toolbox.configuration import check_examples, fit_ports
 
@@ -207,7 +207,10 @@ def from_ranges(
 
     With `feedback_ranges`, a second input is the open feedback of the output.
     """
-    ranges, sizes = row_ranges(as_matrix(PR, "PR")), layer_sizes(S, "the layer sizes")
+    ranges, sizes = (
+        row_ranges(as_matrix(as_joined(PR, "PR"), "PR")),
+        layer_sizes(S, "the layer sizes"),
+    )
     if not sizes:
         raise ValueError("newff(PR, S, TF) needs at least one layer size in S.")
     if any(choice is not DEFAULT for choice in (choices.IPF, choices.OPF, choices.DDF)):

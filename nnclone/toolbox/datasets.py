@@ -60,7 +60,6 @@ def sunspot_dataset() -> tuple[Array, Array]:
 
     Examples
     --------
-    >>> from nnclone.toolbox.datasets import sunspot_dataset
     >>> years, spots = sunspot_dataset()
     >>> years[0, :2], spots[0, :2]
     (array([1700., 1701.]), array([ 5., 11.]))

@@ -6,7 +6,7 @@ import numpy as np
 
 from nnclone.arrays import Data, is_empty
 from nnclone.cell import Cell
-from nnclone.errors import outputs
+from nnclone.errors import notice, outputs
 from nnclone.network.feedback import layers_in_mode, output_port
 from nnclone.network.network import Network, state_of
 from nnclone.network.ports import Port
@@ -59,20 +59,18 @@ def preparets(
     di, dl, steps = state.topology.input_delay, state.topology.layer_delay, inputs.steps
     shift = max(di, dl)
     if steps < shift:
+        advice = "Use a longer series or shorter delays"
+        if steps == 1:
+            advice = "If the time steps are the rows of a matrix x, pass con2seq(x.T)"
         raise ValueError(
             f"The series has {steps} time step{'s' * (steps != 1)}, but the network needs {shift} "
-            "to fill its delays. Use a longer series or shorter delays."
-            + _TRANSPOSED
-            * (steps == 1)
+            f"to fill its delays. {advice}."
         )
     xs, xi = inputs.window(shift, steps), inputs.window(shift - di, shift)
     ts = _as_the_outputs_give(state, targets, shift, steps)
     ai = _layer_states(state, _as_the_outputs_give(state, targets, shift - dl, shift), ts)
     ews = _cut_weights(state, EW, shift, steps)
     return outputs("preparets", (xs.cell(), xi.cell(), ai.cell(), ts.cell(), ews, shift), nargout)
-
-
-_TRANSPOSED = " If the time steps are the rows of a matrix x, pass con2seq(x.T)."
 
 
 def _whole_series(state: State, xnf: Data, tnf: Data, tf: Data) -> tuple[Series, Series]:
@@ -145,6 +143,11 @@ def _layer_states(state: State, earlier: Series, ts: Series) -> Series:
             signals[layer - 1] = np.zeros((len(port.processed_ranges), earlier.columns))
         if port.ready and port.role.feedback_mode == "closed":
             signals[layer - 1] = port.apply(before)
+            if np.isnan(signals[layer - 1]).any():
+                notice(
+                    "The closed loop starts from targets that are NaN, so its outputs will be NaN "
+                    "too. Start the series where enough values in a row are known."
+                )
     return earlier._replace(signals=signals)
 
 
