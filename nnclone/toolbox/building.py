@@ -207,10 +207,8 @@ def from_ranges(
 
     With `feedback_ranges`, a second input is the open feedback of the output.
     """
-    ranges, sizes = (
-        row_ranges(as_matrix(as_joined(PR, "PR"), "PR")),
-        layer_sizes(S, "the layer sizes"),
-    )
+    ranges = row_ranges(as_matrix(as_joined(PR, "PR"), "PR"))
+    sizes = layer_sizes(S, "the layer sizes")
     if not sizes:
         raise ValueError("newff(PR, S, TF) needs at least one layer size in S.")
     if any(choice is not DEFAULT for choice in (choices.IPF, choices.OPF, choices.DDF)):
