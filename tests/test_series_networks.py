@@ -302,6 +302,14 @@ def test_inputs_and_their_states_may_stand_in_one_matrix_per_step():
     assert_close(net(*stacked), net(Xs, Xi))
 
 
+def test_a_cell_after_empty_error_weights_changes_nothing():
+    net = trained("narxnet")
+    [Xs, Xi, Ai, Ts] = prepared(net)
+    with pytest.warns(NnWarning, match="ignores a cell"):
+        result = train(net, Xs, Ts, Xi, Ai, [], Ts)
+    assert np.array_equal(getwb(result), getwb(train(net, Xs, Ts, Xi, Ai)))
+
+
 def test_feedback_mode_can_be_written():
     net = trained("narxnet")
     twin = net.copy()
