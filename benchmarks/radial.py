@@ -58,7 +58,7 @@ def our_grnn(samples: int) -> tuple[float, float | None, list[float]]:
 
 
 def their_grnn(samples: int) -> tuple[float, Array]:
-    """In blocks, which is quicker than the whole kernel, and does not need its 3 GB."""
+    """In blocks of about 200 samples, because the whole kernel would need 3 GB."""
     from sklearn.metrics.pairwise import rbf_kernel
 
     (x, t), new = problem(samples), problem(samples, seed=1)[0]

@@ -138,6 +138,7 @@ def test_the_centres_are_those_of_the_plain_rule(inputs, spread, count, seed):
     assert_array_equal(net.IW[1, 1], x.T[plain_order(x, t, spread, count)])
 
 
+@pytest.mark.filterwarnings("ignore:.*far from every centre")
 @pytest.mark.parametrize("spread", [0.3, 5])
 def test_the_record_holds_the_errors_of_real_networks(spread):
     x, t = problem()
