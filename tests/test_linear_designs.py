@@ -66,7 +66,7 @@ def test_stored_patterns_are_stable_in_every_call_form(count, tmp_path):
     save(tmp_path / "net.mat", net=newhop(t))
     net = load(tmp_path / "net.mat").net
     assert_allclose(sim(net, count, [], t), t, atol=1e-12)
-    for how_long in ([count, 3], Cell([count, 3]), Cell.from_rows([[count, 3]])):
+    for how_long in ([count, 3], Cell([count, 3]), Cell([3]), Cell([np.empty((0, 0))] * 3)):
         assert_allclose(sim(net, how_long, [], Cell([t]))[2], t, atol=1e-12)
 
 
