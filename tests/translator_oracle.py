@@ -8,6 +8,7 @@ raise here too.
 """
 
 import json
+import re
 import sys
 import tempfile
 from collections import Counter
@@ -18,6 +19,8 @@ from translator_programs import program
 from translator_running import FalseFact, agree, checked_facts, described, execute, translated
 
 COUNTERS = ("i", "j", "k", "ans")  # an empty loop empties its counter only where that is read later
+# MATLAB leaves out an empty array that does not fit between brackets. Octave often does not.
+MATLAB_ACCEPTS = re.compile(r"dimensions mismatch \(.*(\b0x|x0\b)")
 DRIVER = r"""
 1;
 function text = described(x)
@@ -110,9 +113,12 @@ def differences(parts, outcomes, expected):
     for k in refused[:2]:
         try:
             in_python([*kept[: outcomes[:k].count("ok") + 1], statements[k]], function, True)
-        except (Exception, FalseFact):
+        except FalseFact:
+            pass  # it ran, and gave something
+        except Exception:
             continue
-        yield "accepted", f"{statements[k]} -> {outcomes[k]}"
+        kind = "lenient" if MATLAB_ACCEPTS.search(outcomes[k]) else "accepted"
+        yield kind, f"{statements[k]} -> {outcomes[k]}"
 
 
 def compare(seeds):

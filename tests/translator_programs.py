@@ -228,6 +228,9 @@ OTHER = lines(r"""
     y = D(<index>, <index>, <index>)
     y = D + <matrix> ¦ D(<index>, <index>, <index>) = <digit> ¦ D(:, :, <whole>) = []
     y = D(<index>) ¦ y = sum(D, 3)
+    o(<whole>).f = <value> + 0; o(<whole>).k.z(<whole>) = <digit>; y = o(<whole>).f + 1
+    p(<whole>) = s
+    r.k.z(<whole>) = <digit>; y = r.k.z' * 2 ¦ y = p(<whole>).f(<index>) * 2 ¦ p(1).f = <mask>
     f = @(x, k) x(k) * <x> + <whole>; y = f(<X>, <whole>); y = [y, f(<matrix>, <whole>)]
     y = (A' * A + eye(size(A, 2))) \ <X> ¦ y = <X> / [2 1 0; 1 3 1; 0 1 4]
 """)

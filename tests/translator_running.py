@@ -13,6 +13,7 @@ import numpy as np
 from nnclone import Cell, Network, Struct
 from nnclone.matlab.values import class_of, shape_of, to_array
 from nnclone.translator import assignments, facts, translate
+from nnclone.translator.syntax import split_chain
 
 
 def translated(text, proofs=True, **siblings):
@@ -86,25 +87,36 @@ class FalseFact(BaseException):
 @contextmanager
 def checked_facts():
     """Make translations test each assigned value against its fact. Give the function they call."""
-    claims, define = [], assignments._define
+    claims, store, define = [], assignments.store, assignments._define
+
+    def claim(scope, name):
+        claims.append((scope.variables[name], scope.line))
+        scope.emit(f"check_fact({assignments.variable(name)}, {len(claims) - 1})")
 
     def define_and_check(scope, name, value):
         define(scope, name, value)
-        claims.append((value.fact, scope.line))
-        scope.emit(f"check_fact({assignments.variable(name)}, {len(claims) - 1})")
+        claim(scope, name)
+
+    def store_and_check(scope, target, value):
+        store(scope, target, value)
+        start, steps = split_chain(target)
+        if steps:
+            claim(scope, start.name)
 
     def check_fact(value, number):
         fact, line = claims[number]
         if not holds(fact, value):
             raise FalseFact(f"line {line}: {fact} is not true of {type(value)} {value!r}")
 
-    with mock.patch.object(assignments, "_define", define_and_check):
+    with mock.patch.multiple(assignments, _define=define_and_check, store=store_and_check):
         yield check_fact
 
 
 def holds(fact, value):
     if fact.kinds & facts.ANYTHING == facts.ANYTHING:
         return True
+    if fact.only(facts.RECORDS | facts.STRUCT) and fact.may_be(facts.RECORDS):
+        return all(holds(fact.but(kinds=facts.STRUCT), entry) for entry in to_array(value).flat)
     kind = _kind(value)
     if not kind & fact.kinds or (kind & facts.COMPLEX and not fact.may_be(facts.COMPLEX)):
         return False
@@ -112,6 +124,8 @@ def holds(fact, value):
         if extent and (actual < extent.lowest() or not (extent.terms or actual == extent.constant)):
             return False
     if kind & facts.STRUCT:
+        if fact.lists_all_fields and not set(value) <= dict(fact.fields).keys():
+            return False
         return all(holds(inner, value[name]) for name, inner in fact.fields if name in value)
     if not kind & facts.PLAIN or kind & facts.COMPLEX:
         return True

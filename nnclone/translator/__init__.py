@@ -66,7 +66,7 @@ def translate(path: str | os.PathLike[str], *, proofs: bool = True) -> Translati
     path = Path(path).absolute()
     try:
         program = Program(path, proofs)
-        scope = program.translate()
+        scope, refusals = program.translate()
     except RecursionError:
         raise ScriptSyntaxError(path, 1, 1, "The script is nested too deeply.") from None
     script = program.script
@@ -79,5 +79,4 @@ def translate(path: str | os.PathLike[str], *, proofs: bool = True) -> Translati
             comments = Scope(program, file, file.body)
             statements.block(comments, file.body)
             modules.append(write_module(file, comments.lines))
-    refusals = {*scope.refusals, *(x for routine in program.routines() for x in routine.refusals)}
-    return Translation(modules, sorted(refusals))
+    return Translation(modules, refusals)

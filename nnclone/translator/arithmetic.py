@@ -67,6 +67,8 @@ def outcome(operator: str, a: Fact, b: Fact) -> Fact:
         low, high = UNBOUNDED
     whole = a.whole and b.whole and operator != "/" and (operator != "**" or b.low >= 0)
     value = _value(operator, a.value, b.value)
+    if value and max(map(abs, [value.constant, *(weight for _, weight in value.terms)])) > 2**52:
+        value = None  # here doubles begin to round
     if low == high and abs(low) < COUNT and low == int(low) and shape.is_scalar:
         whole, value = True, Linear(int(low))
     elif value is not None:

@@ -5,19 +5,15 @@ from dataclasses import replace
 from nnclone import matlab
 from nnclone.translator import calls, expressions, indexing, networks, syntax, workspace
 from nnclone.translator import code as c
+from nnclone.translator.changes import Path, Steps, after_change
 from nnclone.translator.code import FOREIGN, Code, call, variable
 from nnclone.translator.facts import (
     ANYTHING,
-    CELL,
     FLOAT,
-    MASK,
     MATRIX,
     MISSING,
     NETWORK,
     NUMBER,
-    PLAIN,
-    REAL,
-    SERIES,
     STRUCT,
     UNDEFINED,
     UNKNOWN,
@@ -26,10 +22,8 @@ from nnclone.translator.facts import (
 )
 from nnclone.translator.linear import ONE
 from nnclone.translator.scope import Scope
-from nnclone.translator.syntax import Expression, Field, Index
+from nnclone.translator.syntax import Expression, Field, Index, field_name, has_braces
 
-Steps = list[Index | Field]
-Path = list[Code | list[Code]]
 _SILENT = {"tic", "toc", "rng", "warning", "fprintf", "mkdir", "quit", "exit", "rethrow", "throw"}
 _DELETED = Code(c.library("DELETED"))
 
@@ -172,10 +166,19 @@ def store(scope: Scope, target: Expression, value: Code) -> None:
             base.text, Fact(ANYTHING | UNDEFINED)
         )  # it may be None, so only the functions may look at it
     path = expressions.target_path(scope, scope.program.proven(base), steps)
+    indexes = [index for part in path for index in (part if isinstance(part, list) else [part])]
+    if value.may_draw and any(index.may_draw for index in indexes):
+        scope.emit(f"_value = {value.text}")  # MATLAB computes the right side first
+        value = replace(value, text="_value", level=c.ATOM)
     old = scope.variables.get(name, MISSING) if scope.program.proofs else UNKNOWN
     if not (value is not _DELETED and _store_plainly(scope, name, old, steps, path, value)):
         scope.emit(f"{variable(name)} = {_changed(base, steps, path, value).text}")
-    scope.define(name, _after(old, steps, path, value) if scope.program.proofs else UNKNOWN)
+    scope.define(
+        name,
+        after_change(old, steps, path, None if value is _DELETED else value.fact)
+        if scope.program.proofs
+        else UNKNOWN,
+    )
 
 
 def _indexable(scope: Scope, name: str, value: Code) -> Code:
@@ -197,7 +200,7 @@ def _store_plainly(
         properties = _property_path(steps, path)
         text = properties and networks.plain_path(properties, is_write=True)
     elif isinstance(first, Field):
-        field = _field_name(first)
+        field = field_name(first)
         if old == MISSING and len(steps) == 1 and field and c.attribute(field) == "." + field:
             entry = f"{field}={_kept_inside(scope, name, value).text}"
             scope.emit(f"{variable(name)} = {call('Struct', entry).text}")
@@ -222,19 +225,13 @@ def _kept_inside(scope: Scope, name: str, value: Code) -> Code:
     return value
 
 
-def _field_name(step: Index | Field) -> str | None:
-    return (
-        step.name.value if isinstance(step, Field) and isinstance(step.name, syntax.Text) else None
-    )
-
-
 def _field_target(owner: Fact, steps: Steps, path: Path, value: Code) -> str | None:
     """Return ``.a.b`` or ``.a[0, 1]``, if each struct on the way is proven to be there."""
     step, subscripts = steps[0], path[0]
     if isinstance(step, Index):
         is_last = len(steps) == 1 and not step.braces and isinstance(subscripts, list)
         return indexing.plain_target(owner, subscripts, value.fact) if is_last else None  # type: ignore[arg-type]
-    name = _field_name(step)
+    name = field_name(step)
     if not (name and owner.only(STRUCT)):
         return None
     rest = _field_target(owner.field(name), steps[1:], path[1:], value) if steps[1:] else ""
@@ -244,7 +241,7 @@ def _field_target(owner: Fact, steps: Steps, path: Path, value: Code) -> str | N
 def _property_path(steps: Steps, path: Path) -> networks.Path | None:
     properties: networks.Path = []
     for step, part in zip(steps, path, strict=True):
-        if name := _field_name(step):
+        if name := field_name(step):
             properties.append(name)
         elif isinstance(step, Index) and step.braces and isinstance(part, list):
             properties.append(part)
@@ -261,43 +258,7 @@ def _changed(base: Code, steps: Steps, path: Path, value: Code) -> Code:
             return call("without", base, *path[0])
         return call("put_content" if first.braces else "put", base, *path[0], to)
     parts = [
-        part if isinstance(part, Code) else call("Braces" if _has_braces(step) else "Parens", *part)
+        part if isinstance(part, Code) else call("Braces" if has_braces(step) else "Parens", *part)
         for step, part in zip(steps, path, strict=True)
     ]
     return call("assign", base, *parts, to)
-
-
-def _has_braces(step: Index | Field) -> bool:
-    return isinstance(step, Index) and step.braces
-
-
-def _after(old: Fact, steps: Steps, path: Path, value: Code) -> Fact:
-    """Return the fact of a value after a write into it."""
-    if not steps:
-        return value.fact
-    step, part = steps[0], path[0]
-    if isinstance(part, Code):
-        if old.only(NETWORK):
-            return old
-        if not old.only(STRUCT | UNDEFINED):
-            return UNKNOWN
-        if not (name := _field_name(step)):
-            return Fact(STRUCT)
-        fields = {} if old.may_be(UNDEFINED) else dict(old.fields)
-        inner = MISSING if old == MISSING else fields.get(name, UNKNOWN)
-        fields[name] = _after(inner, steps[1:], path[1:], value)
-        return Fact(STRUCT, fields=tuple(fields.items()))
-    if _has_braces(step):
-        is_series = old.only(SERIES | UNDEFINED) and len(steps) == 1 and value.fact.only(REAL)
-        cell = Fact(SERIES if is_series else CELL)
-        stays = indexing.cell_key(old, part, is_write=True)
-        return cell.but(rows=old.rows, columns=old.columns) if stays else cell
-    if len(steps) > 1:
-        return UNKNOWN
-    if value is not _DELETED:
-        return indexing.after_write(old, part, value.fact)
-    if old.only(PLAIN) and len(part) <= 2:
-        kinds = (MATRIX if old.may_be(REAL) else 0) | (MASK if not old.only(REAL) else 0)
-        is_row = old.rows == ONE and len(part) == 1 and part[0].fact.only(PLAIN)
-        return Fact(kinds, ONE if is_row else None, None, old.low, old.high, old.whole)
-    return Fact(old.kinds) if old.only(CELL | SERIES) else UNKNOWN

@@ -3,7 +3,6 @@
 import inspect
 import keyword
 import math
-import re
 from dataclasses import replace
 from functools import cache
 
@@ -77,11 +76,6 @@ def returns_nothing(name: str) -> bool:
     return inspect.signature(getattr(matlab, name)).return_annotation in (None, "None")
 
 
-def is_function(scope: Scope, name: str) -> bool:
-    is_built_in = name in _CONSTANTS or name in workspace.FUNCTIONS or library_name(name)
-    return bool(is_built_in or scope.program.routine(scope.file, name))
-
-
 def has_several_outputs(scope: Scope, node: syntax.Expression) -> bool:
     """Say whether an expression is a call that can give more than one output."""
     start, steps = syntax.split_chain(node)
@@ -108,6 +102,8 @@ def argument_names(scope: Scope, function: str, nodes: list[syntax.Expression]) 
 def _unknown(scope: Scope, name: str) -> Code:
     if name in _NEVER:
         return scope.refuse(f"{name} {_NEVER[name]}, which is not supported.")
+    if name in scope.depths:
+        return scope.refuse(f"The variable {name} has no value at this point.")
     name = name if name.isidentifier() else repr(name)
     return scope.refuse(f"{name} is not a variable here, and not a function that nnclone has.")
 
@@ -183,7 +179,8 @@ def _own(scope: Scope, name: str, arguments: list[Code], nargout: int | None) ->
     is_spread = any(argument.is_spread for argument in arguments)
     if "varargin" not in definition.parameters and len(arguments) > len(definition.parameters):
         return [scope.refuse(f"{name} takes at most {len(definition.parameters)} arguments.")]
-    if "varargout" not in definition.outputs and (nargout or 0) > len(definition.outputs):
+    most = max(len(definition.outputs), scope.ends[-1:] == [None])  # `@() show()` may give nothing
+    if "varargout" not in definition.outputs and (nargout or 0) > most:
         return [scope.refuse(f"{name} has only {len(definition.outputs)} outputs.")]
     scope.program.analyse(routine, None if is_spread else [x.fact for x in arguments], scope.file)
     keywords = _keyword(nargout) if routine.takes_nargout else []
@@ -229,9 +226,7 @@ def _library(scope: Scope, name: str, arguments: list[Code], nargout: int | None
 
 def _are_keywords(names: list[Code]) -> bool:
     texts = {name.fact.text or "" for name in names if name.text == repr(name.fact.text)}
-    is_plain = all(
-        re.fullmatch(r"[A-Za-z]\w*", x, re.ASCII) and not keyword.iskeyword(x) for x in texts
-    )
+    is_plain = all(syntax.NAME.fullmatch(x) and not keyword.iskeyword(x) for x in texts)
     return is_plain and len(texts) == len(names)
 
 

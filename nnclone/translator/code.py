@@ -33,10 +33,14 @@ def own_function(name: str) -> str:
 
 
 NP = library("np")
+AS_COLUMN, AS_ROW = ".reshape(-1, 1, order='F')", ".reshape(1, -1, order='F')"
+_DRAWS = re.compile(f"{OWN_FUNCTION}|{LIBRARY}(feval|\\w*(rand|rnd)\\w*)\x04|{VARIABLE}\\w+\x04[(]")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Code:
+    """It is never changed; `replace` makes a new one."""
+
     text: str
     fact: Fact = UNKNOWN
     level: int = ATOM
@@ -60,6 +64,11 @@ class Code:
 
     def viewed(self, suffix: str, fact: Fact) -> "Code":
         return replace(self.then(suffix, fact), shares=self.shares, parts=self.parts)
+
+    @property
+    def may_draw(self) -> bool:
+        """It may use up random numbers, so it matters when and how often it is computed."""
+        return bool(_DRAWS.search(self.text))
 
     @property
     def is_spread(self) -> bool:
@@ -94,7 +103,7 @@ def whole_number(number: int) -> Code:
 def as_int(code: Code) -> Code | None:
     """Return a scalar as Python's int, if it is proven to be a whole number."""
     if code.fact.only(facts.INT):
-        return replace(code, is_grouped=False)
+        return code
     if code.fact.only(facts.SCALAR) and code.fact.whole:
         return Code(f"int({code.text})", code.fact.but(kinds=facts.INT, reach=facts.COUNT))
     return None

@@ -27,6 +27,7 @@ class ExpressionParser:
         self.lexer, self.tokens = lexer, lexer.tokens
         self.position = 0
         self._depth = 0
+        self._ends = 0  # how often `end` was read as a subscript
         self._in_row = False  # where a blank may separate two entries
 
     @property
@@ -109,11 +110,11 @@ class ExpressionParser:
             self._deepen()
             self.take()
             if kind != ".":
-                value = syntax.Index(
-                    value, self._arguments(")" if kind == "(" else "}"), kind == "{"
-                )
+                ends = self._ends
+                arguments = self._arguments(")" if kind == "(" else "}")
+                value = syntax.Index(value, arguments, kind == "{", has_end=self._ends > ends)
             elif self.accept("("):
-                value = syntax.Field(value, self._enclosed())
+                value = syntax.Field(value, syntax.Group(self._enclosed()))
             else:
                 value = syntax.Field(value, syntax.Text(self.expect("name").text))
         return value
@@ -128,6 +129,7 @@ class ExpressionParser:
             case "text" | "string":
                 return syntax.Text(token.text, token.kind == "string")
             case "last":
+                self._ends += 1
                 return syntax.End()
             case "(":
                 return syntax.Group(self._enclosed())

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from nnclone.matlab.toolbox.properties import is_property
 from nnclone.translator import calls, indexing, literals, networks, operators, syntax
 from nnclone.translator import code as c
@@ -95,10 +97,9 @@ def _lambda(scope: Scope, node: syntax.Lambda) -> Code:
     names = {x.name for x in syntax.walk(node.body) if isinstance(x, syntax.Name)}
     captured = sorted(filter(scope.is_variable, names.difference(node.parameters)))
     keywords = [f"{variable(name)}={scope.kept(scope.read(name)).text}" for name in captured]
-    body = _lambda_body(scope, node, scope.variables)
-    if scope.program.handles_give_several and calls.has_several_outputs(scope, node.body):
-        body = _lambda_body(scope, node, scope.variables, passes_nargout=True)
-        keywords.append("nargout=1")
+    passes_on = scope.program.handles_give_several and calls.has_several_outputs(scope, node.body)
+    body = _lambda_body(scope, node, scope.variables, passes_on)
+    keywords += ["nargout=1"] * passes_on
     parameters = ["*" * (name == "varargin") + variable(name) for name in node.parameters]
     star = ["*"] if keywords and "varargin" not in node.parameters else []
     head = " ".join(filter(None, ["lambda", c.listed(*parameters, *star, *keywords)]))
@@ -125,12 +126,14 @@ def _call_of_lambda(scope: Scope, name: str, arguments: list[Code]) -> Fact:
     if len(given) != len(node.parameters) or any(argument.is_spread for argument in arguments):
         given = [UNKNOWN] * len(node.parameters)
     scope.program.admit_lambda(node, given)
-    count = len(scope.refusals)
-    scope.lambdas.pop(name)  # in its own body, the name means something else
-    result = _lambda_body(scope, node, captured).fact
-    scope.lambdas[name] = node, captured
-    del scope.refusals[count:]  # they are listed where it is defined
-    return without_symbols(result)
+    key = id(node), *scope.program.lambda_parameters[id(node)]
+    if key not in scope.lambda_results:
+        count = len(scope.refusals)
+        scope.lambdas.pop(name)  # in its own body, the name means something else
+        scope.lambda_results[key] = without_symbols(_lambda_body(scope, node, captured).fact)
+        scope.lambdas[name] = node, captured
+        del scope.refusals[count:]  # they are listed where it is defined
+    return scope.lambda_results[key]
 
 
 def _arguments(scope: Scope, function: str, nodes: list[Expression]) -> list[Code]:
@@ -155,14 +158,16 @@ def _is_one_field(node: Expression) -> bool:
     return isinstance(owner, Index) and not any(isinstance(x, several) for x in owner.arguments)
 
 
-def subscripts(scope: Scope, base: Code, nodes: list[Expression]) -> list[Code]:
-    codes = []
+def subscripts(scope: Scope, base: Code, index: Index) -> list[Code]:
+    codes, nodes = [], index.arguments
     for position, node in enumerate(nodes, start=1):
         if isinstance(node, syntax.Colon):
             codes.append(COLON)
             continue
-        has_end = any(isinstance(x, syntax.End) for x in syntax.walk(node))
+        has_end = index.has_end and any(isinstance(x, syntax.End) for x in syntax.walk(node))
         last = indexing.last_index(base, position, len(nodes)) if has_end else None
+        if last and base.may_draw:
+            scope.refuse("'end' cannot follow an index that calls a function. Split the line.")
         scope.ends.append(last and scope.program.proven(last))
         codes.append(value(scope, node, spreads=True))
         scope.ends.pop()
@@ -180,7 +185,7 @@ def chain(
     start, steps = syntax.split_chain(node)
     assert isinstance(start, syntax.Name)
     name = start.name
-    if scope.is_variable(name) or (name in scope.depths and not calls.is_function(scope, name)):
+    if scope.is_variable(name):
         code = scope.program.proven(scope.read(name))
     else:
         first = steps.pop(0) if steps and _is_parens(steps[0]) else None
@@ -217,7 +222,7 @@ def _steps(
         step, *steps = steps
         may_spread = spreads and not steps
         if isinstance(step, Index):
-            indexes = subscripts(scope, code, step.arguments)
+            indexes = subscripts(scope, code, step)
             code = (
                 _content(code, indexes, may_spread) if step.braces else indexing.read(code, indexes)
             )
@@ -241,7 +246,7 @@ def _content(base: Code, indexes: list[Code], may_spread: bool) -> Code:
     fact = Fact(REAL) if base.fact.only(SERIES | REAL) else UNKNOWN
     if key := indexing.cell_key(base.fact, indexes, is_write=False):
         return _part_of(base, base.then(f"[{key}]", fact))
-    if may_spread and not all(x.fact.is_scalar and x.fact.only(REAL) for x in indexes):
+    if may_spread and not indexing.name_one_element(indexes):
         return _part_of(base, Code("*" + call("contents", base, *indexes).text))
     return _part_of(base, call("content", base, *indexes, fact=fact))
 
@@ -251,7 +256,9 @@ def _field(base: Code, name: Code, step: Field, may_spread: bool, has_parens: bo
         return _part_of(base, Code("*" + call("field_values", base, name).text))
     if isinstance(step.name, syntax.Text):
         text = step.name.value
-        if base.fact.only(STRUCT) or has_parens or text not in _METHODS:
+        # On a struct array, Python's dot would find NumPy's own attributes, such as T.
+        is_special = hasattr(np.ndarray, text) or (text in _METHODS and not has_parens)
+        if base.fact.only(STRUCT) or not is_special:
             return _part_of(base, base.then(c.attribute(text), base.fact.field(text)))
     return _part_of(base, call("field", base, name))
 
@@ -279,7 +286,7 @@ def _property(
         elif isinstance(step, Field) and not path:
             return _part_of(base, call("field", base, value(scope, step.name))), steps[1:]
         elif isinstance(step, Index) and step.braces:
-            indexes = subscripts(scope, call("field", base, *path_text(path)), step.arguments)
+            indexes = subscripts(scope, call("field", base, *path_text(path)), step)
             if spreads and step is steps[-1] and not all(x.fact.is_scalar for x in indexes):
                 break
             path.append(indexes)
@@ -300,7 +307,6 @@ def target_path(scope: Scope, base: Code, steps: list[Index | Field]) -> list[Co
         if isinstance(step, Field):
             path.append(value(scope, step.name))
             continue
-        has_end = any(isinstance(x, syntax.End) for x in syntax.walk(*step.arguments))
-        owner = _steps(scope, base, steps[:done], spreads=False) if has_end else base
-        path.append(subscripts(scope, owner, step.arguments))
+        owner = _steps(scope, base, steps[:done], spreads=False) if step.has_end else base
+        path.append(subscripts(scope, owner, step))
     return path

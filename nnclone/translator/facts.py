@@ -9,7 +9,7 @@ import math
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from nnclone.translator.linear import ONE, Linear, at_most, unknown
+from nnclone.translator.linear import ONE, ZERO, Linear, at_most, unknown
 
 # The kinds, as bits.
 INT = 1  # Python's int
@@ -25,8 +25,9 @@ CELL = 512  # any Cell
 STRUCT = 1024  # one Struct
 NETWORK = 2048
 HANDLE = 4096  # a function
-OTHER = 8192  # integer classes, 3-D arrays, strings, tables, struct arrays and the rest
-UNDEFINED = 16384
+OTHER = 8192  # integer classes, 3-D arrays, strings, tables and the rest
+RECORDS = 16384  # a struct array, or one Struct; `Fact.fields` holds for each element
+UNDEFINED = 32768
 
 SCALAR = INT | FLOAT | NUMBER
 REAL = SCALAR | MATRIX
@@ -53,6 +54,7 @@ class Fact(NamedTuple):
     reach: float = COUNT  # how large it may be as Python's int, which unlike a double never rounds
     text: str | None = None
     fields: tuple[tuple[str, "Fact"], ...] = ()
+    lists_all_fields: bool = False
 
     def only(self, kinds: int) -> bool:
         return not self.kinds & ~kinds
@@ -93,6 +95,7 @@ class Fact(NamedTuple):
 
 
 UNKNOWN = Fact()
+EMPTY = Fact(MATRIX, ZERO, ZERO, 0, 0, whole=True)
 TRUTH = Fact(BOOL, ONE, ONE, 0, 1, whole=True)
 
 
@@ -158,6 +161,15 @@ def with_symbols(fact: Fact) -> Fact:
     return fact
 
 
+def pruned(fact: Fact, depth: int = 3) -> Fact:
+    """Forget the fields of structs that lie very deep, so that facts stay small."""
+    if not fact.fields:
+        return fact
+    if not depth:
+        return fact.but(fields=(), lists_all_fields=False)
+    return fact.but(fields=tuple((name, pruned(x, depth - 1)) for name, x in fact.fields))
+
+
 def without_symbols(fact: Fact) -> Fact:
     """Forget what holds only in one call of a function, or in one round of a loop."""
     rows, columns, value = (
@@ -191,6 +203,7 @@ def joined(a: Fact, b: Fact, widen: bool = False) -> Fact:
         reach,
         a.text if a.text == b.text else None,
         tuple((name, joined(x, others[name], widen)) for name, x in a.fields if name in others),
+        a.lists_all_fields and b.lists_all_fields and others.keys() == dict(a.fields).keys(),
     )
 
 

@@ -20,6 +20,7 @@ class Routine:
 
     definition: syntax.Function
     file: "File"
+    heading: syntax.Block = field(default_factory=list)  # the comments above it
     parameters: list[Fact] | None = None  # None until a call is seen
     changes: int = 0  # of `parameters`
     outputs: list[Fact] = field(default_factory=list)
@@ -87,7 +88,10 @@ def translate_function(program: "Program", routine: Routine) -> None:
         scope.borrowed & {*definition.outputs}
     )
     lines = statements.with_unborn(scope, definition.parameters)
-    routine.lines = [Line(0, head, scope.path, definition.line)]
+    routine.lines = [
+        Line(0, c.comment(x.comment or ""), scope.path, x.line) for x in routine.heading
+    ]
+    routine.lines.append(Line(0, head, scope.path, definition.line))
     routine.lines += [line._replace(depth=line.depth + 1) for line in lines]
     routine.refusals = scope.refusals
 

@@ -10,7 +10,7 @@ import math
 from dataclasses import replace
 from typing import NamedTuple
 
-from nnclone.translator.code import COLON, FOREIGN, NP, Code, as_int, call, shifted
+from nnclone.translator.code import AS_COLUMN, COLON, FOREIGN, NP, Code, as_int, call, shifted
 from nnclone.translator.facts import (
     BOOL,
     CELL,
@@ -22,8 +22,10 @@ from nnclone.translator.facts import (
     NUMERIC,
     PLAIN,
     REAL,
+    RECORDS,
     SCALAR,
     SERIES,
+    STRUCT,
     UNDEFINED,
     UNKNOWN,
     Fact,
@@ -151,7 +153,7 @@ def read(base: Code, subscripts: list[Code]) -> Code:
     fact = base.fact
     if fact.is_array and subscripts == [COLON]:
         count = fact.rows if fact.columns == ONE else fact.columns if fact.rows == ONE else None
-        return base.viewed(".reshape(-1, 1, order='F')", fact.but(rows=count, columns=ONE))
+        return base.viewed(AS_COLUMN, fact.but(rows=count, columns=ONE))
     picks = _picks(fact, subscripts) if fact.is_array or fact.only(CELL | SERIES) else None
     if picks and fact.is_array:
         return _read_plainly(base, *picks)
@@ -185,7 +187,13 @@ def _count(subscript: Code, extent: Linear | None) -> Linear | None:
     return fact.columns if fact.rows == ONE else fact.rows if fact.columns == ONE else None
 
 
+def name_one_element(subscripts: list[Code]) -> bool:
+    return bool(subscripts) and all(x.fact.is_scalar and x.fact.only(REAL) for x in subscripts)
+
+
 def _read_fact(base: Fact, subscripts: list[Code]) -> Fact:
+    if base.only(STRUCT | RECORDS):
+        return base.but(kinds=STRUCT if name_one_element(subscripts) else RECORDS)
     if base.only(SERIES | CELL) or (base.only(REAL | SERIES) and base.may_be(SERIES)):
         return Fact(base.kinds | (NUMBER | MATRIX if base.may_be(REAL) else 0))
     if not base.only(NUMERIC) or len(subscripts) not in (1, 2):
@@ -259,7 +267,7 @@ def after_write(base: Fact, subscripts: list[Code], value: Fact) -> Fact:
     old = Fact(0, ZERO, ZERO, 0, 0, True) if is_new else base.but(kinds=base.kinds & ~UNDEFINED)
     if old.only(CELL | SERIES) and value.only(CELL | SERIES):
         return Fact(old.kinds | value.kinds)
-    is_flat = len(subscripts) <= 2 and not any(s.is_spread for s in subscripts)
+    is_flat = len(subscripts) in (1, 2) and not any(s.is_spread for s in subscripts)
     if not (old.only(NUMERIC) and value.only(NUMERIC) and is_flat):
         return UNKNOWN
     classes = old.kinds | (value.kinds if base.may_be(UNDEFINED) else 0)

@@ -104,6 +104,9 @@ class Lexer:
                 Token(kind, text.replace(letter * 2, letter), number, start + 1, after_blank)
             )
             return quoted.end()
+        if letter == "!" and (not self.tokens or self.tokens[-1].kind in ("\n", ";")):
+            self.tokens.append(Token("shell", letter, number, start + 1, after_blank))
+            return len(line)
         found = _TOKEN.match(line, start)
         if not found:
             self._fail(number, start, f"The character {letter!r} is not allowed here.")

@@ -62,7 +62,11 @@ def unknown(low: Linear | None = ZERO, high: Linear | None = None) -> Linear:
 
 def at_most(small: Linear | None, large: Linear | None) -> bool:
     """Say whether the first is certainly not above the second."""
-    return small is not None and large is not None and large.plus(small, -1).lowest() >= 0
+    if small is None or large is None:
+        return False
+    if small.terms == large.terms:
+        return small.constant <= large.constant
+    return large.plus(small, -1).lowest() >= 0
 
 
 def same(first: Linear | None, second: Linear | None) -> bool:

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import reduce
 
 from nnclone.translator import code as c
+from nnclone.translator import facts
 from nnclone.translator.code import FOREIGN, NP, Code, call, library
 from nnclone.translator.facts import (
     BOOL,
@@ -26,7 +27,8 @@ from nnclone.translator.facts import (
 from nnclone.translator.linear import ONE, ZERO, Linear, at_most
 from nnclone.translator.syntax import Row
 
-EMPTY = Code(f"{NP}.zeros((0, 0))", Fact(MATRIX, ZERO, ZERO, 0, 0, whole=True))
+_LONGEST_NAME = 1000  # text is followed only for the names of files and functions
+EMPTY = Code(f"{NP}.zeros((0, 0))", facts.EMPTY)
 
 
 def number(text: str) -> Code:
@@ -98,7 +100,8 @@ def _side_by_side(row: list[Code]) -> Code:
         return row[0]
     if all(entry.fact.only(TEXT) for entry in row):
         texts = [entry.fact.text for entry in row]
-        fact = Fact(TEXT, text=None if None in texts else "".join(map(str, texts)))
+        whole = "".join(map(str, texts))
+        fact = Fact(TEXT, text=None if None in texts or len(whole) > _LONGEST_NAME else whole)
         return Code(" + ".join(entry.within(c.SUM) for entry in row), fact, c.SUM)
     return _holding(row, call("horzcat", *row, fact=_joined(row, axis=1)))
 

@@ -3,12 +3,14 @@
 import keyword
 import re
 import sys
+import warnings
 from dataclasses import dataclass
 from pathlib import Path
 
 from nnclone.translator.code import LIBRARY, MARKED, OWN_FUNCTION, VARIABLE
 from nnclone.translator.program import File
 from nnclone.translator.scope import Line
+from nnclone.translator.syntax import ScriptSyntaxError
 
 # Names of Python's that a port itself uses.
 _RESERVED = frozenset(
@@ -139,7 +141,7 @@ def write_module(file: File, body: list[Line], ending: str = "") -> Module:
     origins: list[tuple[Path, int]] = []
     was_function = False
     for lines in filter(None, [_trimmed(opening), _trimmed([top]), *sections]):
-        is_function = lines[0].text.startswith("def ")
+        is_function = any(line.text.startswith("def ") for line in lines)
         gap = [lines[0]._replace(text="")] * (
             bool(texts) + (bool(texts) and (is_function or was_function))
         )
@@ -152,4 +154,16 @@ def write_module(file: File, body: list[Line], ending: str = "") -> Module:
                 origins.append((line.path, line.number))
     own = {name for line in body for mark, name in MARKED.findall(line.text) if mark == VARIABLE}
     variables = {spellings[VARIABLE, name]: name for name in sorted(own)}
-    return Module(module_name(file.path), file.path, "\n".join([*texts, ""]), origins, variables)
+    module = Module(module_name(file.path), file.path, "\n".join([*texts, ""]), origins, variables)
+    _check_limits(module)
+    return module
+
+
+def _check_limits(module: Module) -> None:
+    """Python limits the nesting of brackets and blocks, and a script may go beyond that."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            compile(module.text, module.name, "exec")
+    except (SyntaxError, RecursionError, MemoryError) as error:
+        path, line = module.origins[(getattr(error, "lineno", None) or 1) - 1]
+        raise ScriptSyntaxError(path, line, 1, f"Python cannot hold this line: {error}") from None

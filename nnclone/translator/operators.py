@@ -94,7 +94,7 @@ def _elementwise(operator: str, a: Code, b: Code) -> Code:
         b = as_double(b)
     x, y = a.fact, b.fact
     fact = outcome(symbol, x, y)
-    if symbol == "*" and a.text == b.text and a.shares and not x.may_be(COMPLEX):
+    if symbol == "*" and a.text == b.text and c.MARKED.fullmatch(a.text) and not x.may_be(COMPLEX):
         fact = fact.but(low=max(fact.low, 0))
     if symbol == "**" and (fact.may_be(COMPLEX) or not (y.whole or x.low >= 0)):
         return call(function, a, b, fact=settled(broadcast(x, y, NUMBER | MATRIX | COMPLEX)))
@@ -192,6 +192,8 @@ def _transposed(a: Code, conjugates: bool) -> Code:
     fact = a.fact.but(rows=a.fact.columns, columns=a.fact.rows)
     if fact.only(SCALAR | BOOL):
         return a
+    if a.text.endswith(c.AS_COLUMN) and a.level == c.ATOM and not fact.may_be(COMPLEX):
+        return replace(a, text=a.text.removesuffix(c.AS_COLUMN) + c.AS_ROW, fact=fact)
     if fact.only(NUMBER | MATRIX | MASK | COMPLEX) or fact.only(CELL | SERIES):
         return a.viewed(".conj().T" if conjugates and fact.may_be(COMPLEX) else ".T", fact)
     function = "ctranspose" if conjugates else "transpose"

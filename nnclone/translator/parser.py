@@ -84,6 +84,8 @@ class _Parser(ExpressionParser):
             return self._headed_block(first)
         if self.accept("break", "continue", "return"):
             statement = syntax.Jump(first.kind)
+        elif self.accept("shell"):
+            statement = syntax.Unsupported("! runs another program, which is not supported.")
         elif self.accept("global", "persistent", "classdef"):
             if first.kind == "classdef":
                 self.position = len(self.tokens) - 1

@@ -1,18 +1,18 @@
 """A script together with the files and the functions that it calls."""
 
-import contextlib
+import os
 import warnings
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from nnclone import matlab
+from nnclone.matlab.base import load
 from nnclone.translator import statements, syntax
 from nnclone.translator.code import Code
 from nnclone.translator.facts import ANYTHING, UNDEFINED, Fact, joined, without_symbols
 from nnclone.translator.functions import Routine, translate_function
 from nnclone.translator.parser import parse
-from nnclone.translator.scope import Scope
+from nnclone.translator.scope import Refusal, Scope
 from nnclone.translator.source import read_source
 from nnclone.translator.survey import assigned_names, name_uses
 
@@ -24,6 +24,18 @@ class File:
     routines: dict[str, Routine] = field(default_factory=dict)
     main: Routine | None = None  # if it is a function file
     calls: dict[str, "File"] = field(default_factory=dict)  # functions in other files, by name
+
+    def add_function(self, definition: syntax.Function) -> None:
+        """Add a function. It takes the comments just above it along, unless it starts the file."""
+        if definition.name in self.routines:
+            reason = f"The function {definition.name} is defined twice."
+            raise syntax.ScriptSyntaxError(self.path, definition.line, 1, reason)
+        routine = self.routines[definition.name] = Routine(definition, self)
+        if len(self.routines) == 1 and all(isinstance(x, syntax.Comment) for x in self.body):
+            self.main = routine
+            return
+        while self.body and isinstance(self.body[-1], syntax.Comment) and self.body[-1].comment:
+            routine.heading.insert(0, self.body.pop())
 
 
 class Program:
@@ -38,20 +50,33 @@ class Program:
         self._uses: dict[int, tuple[dict[str, int], set[str]]] = {}
         self._loaded: dict[tuple[str, ...], Any] = {}
         self._is_outdated = False  # something was translated with facts that no longer hold
-        self._folder = path.parent
+        self._folders = [path.parent]  # the working folder, and then those of `addpath`
         self.add_folders(["."])
         self.script = self._file(path)
 
-    def translate(self) -> Scope:
-        """Translate the script and all that it calls, until the facts of each function hold."""
+    def translate(self) -> tuple[Scope, list[Refusal]]:
+        """Translate the script and its functions. Only those that can run add refusals."""
+        self._settle()
+        called = self.routines()
+        files = dict.fromkeys([self.script, *(routine.file for routine in called)])
+        for routine in [x for file in files for x in file.routines.values() if x not in called]:
+            self.analyse(routine, None, routine.file)
+        if self._is_outdated:
+            self._settle()
+        refusals = {*self._scope.refusals, *(x for routine in called for x in routine.refusals)}
+        return self._scope, sorted(refusals)
+
+    def _settle(self) -> None:
+        """Translate again and again, until the facts of each function hold for all its calls."""
         while True:
             self._is_outdated = False
-            scope = Scope(self, self.script, self.script.body)
-            statements.block(scope, self.script.body)
+            self.saved, self._folders = {}, [self.script.path.parent]
+            self._scope = Scope(self, self.script, self.script.body)
+            statements.block(self._scope, self.script.body)
             if self.script.main:
                 self.analyse(self.script.main, [], self.script)
             if not self._is_outdated:
-                return scope
+                return
             for routine in self.routines():
                 self._translate(routine)
 
@@ -79,21 +104,24 @@ class Program:
         if self.proofs:
             return code
         fact = Fact(ANYTHING | code.fact.kinds & UNDEFINED, text=code.fact.text)
-        return replace(code, fact=fact, limits=())
+        return replace(code, fact=fact)
 
     def add_folders(self, names: list[str]) -> None:
         for name in names:
-            for path in sorted((self._folder / name.replace("\\", "/")).glob("*.m")):
+            folder = self._folders[0] / name.replace("\\", "/")
+            self._folders += [folder] * (folder not in self._folders)
+            for path in sorted(folder.glob("*.m")) if os.path.isdir(folder) else ():
                 self._siblings.setdefault(path.stem, path)
 
     def _file(self, path: Path) -> File:
         if path not in self.files:
             parsed = self._parsed(path, [])
-            file = File(path, [x for x in parsed if not isinstance(x, syntax.Function)])
-            functions = [x for x in parsed if isinstance(x, syntax.Function)]
-            file.routines = {function.name: Routine(function, file) for function in functions}
-            if functions and all(isinstance(x, syntax.Comment) for x in file.body):
-                file.main = file.routines[functions[0].name]
+            file = File(path, [])
+            for statement in parsed:
+                if isinstance(statement, syntax.Function):
+                    file.add_function(statement)
+                else:
+                    file.body.append(statement)
             self.files[path] = file
         return self.files[path]
 
@@ -129,7 +157,8 @@ class Program:
         """Return the function that a name means in a file: one of its own, or a sibling file."""
         if name in file.routines:
             return file.routines[name]
-        main = self._file(self._siblings[name]).main if name in self._siblings else None
+        is_sibling = name in self._siblings and syntax.NAME.fullmatch(name)
+        main = self._file(self._siblings[name]).main if is_sibling else None
         if main and main.definition.name != name:  # MATLAB goes by the name of the file
             main.definition.name = name
         return main
@@ -157,18 +186,31 @@ class Program:
         self._is_outdated |= not self.handles_give_several
         self.handles_give_several = True
 
-    def note_saved(self, file: str | None, names: list[str]) -> None:
-        self.saved[file] = names
+    def change_folder(self, name: str | None) -> None:
+        """Follow ``cd``. If the folder is computed, no later file can be trusted."""
+        if name is None:
+            self.saved[None] = []
+        else:
+            self._folders[0] /= name.replace("\\", "/")
+            self.add_folders(["."])
 
-    def loaded(self, words: tuple[str, ...]) -> Any:
-        """Return what ``load`` gives for these arguments now, or its error."""
-        if words not in self._loaded:
-            try:
-                with contextlib.chdir(self._folder), warnings.catch_warnings(action="ignore"):
-                    self._loaded[words] = vars(matlab)["load"](*words)
-            except (OSError, ValueError, KeyError, ImportError, NotImplementedError) as error:
-                self._loaded[words] = error
-        return self._loaded[words]
+    def loaded(self, file: str, words: list[str]) -> Any:
+        """Return what ``load`` gives for a file now, or its error."""
+        names = [str(folder / file.replace("\\", "/")) for folder in self._folders]
+        names += [file] * file.removesuffix(".mat").endswith("_dataset")
+        for name in names:
+            if (name, *words) not in self._loaded:
+                self._loaded[name, *words] = _load_or_error(name, words)
+        found = [self._loaded[name, *words] for name in names]
+        return next((x for x in found if not isinstance(x, Exception)), found[0])
+
+
+def _load_or_error(name: str, words: list[str]) -> Any:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return load(name, *words)
+    except (OSError, ValueError, KeyError, ImportError, NotImplementedError) as error:
+        return error
 
 
 def _called_name(statement: syntax.Statement) -> str | None:

@@ -18,6 +18,7 @@ from nnclone.translator.facts import (
     NUMERIC,
     PLAIN,
     REAL,
+    RECORDS,
     SCALAR,
     SERIES,
     STRUCT,
@@ -107,7 +108,7 @@ _FILLED = {
     "zeros": Fact(MATRIX, low=0, high=0, whole=True),
     "ones": Fact(MATRIX, low=1, high=1, whole=True),
     "eye": Fact(MATRIX, low=0, high=1, whole=True),
-    "rand": Fact(MATRIX, low=0, high=1),
+    "rand": Fact(MATRIX, low=2.0**-54, high=1 - 2.0**-53),
     "randn": Fact(MATRIX, low=-1e3, high=1e3),
     "cell": Fact(SERIES),
     **dict.fromkeys(("nan", "NaN", "inf", "Inf"), Fact(MATRIX)),
@@ -128,7 +129,11 @@ def _randi(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
     top = arguments[0]
     element = Fact(MATRIX, low=1 if top.is_scalar else top.low, high=top.high, whole=True)
     if len(arguments) == 1:
-        return [element.but(kinds=SCALAR, rows=ONE, columns=ONE)]
+        return [
+            element.but(
+                kinds=SCALAR, rows=ONE, columns=ONE, value=top.value and unknown(ONE, top.value)
+            )
+        ]
     return _sized(element, arguments[1:])
 
 
@@ -146,6 +151,8 @@ def _linspace(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
 @rule("repmat reshape")
 def _rearranged(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
     x, sizes = arguments[0], arguments[1:]
+    if x.only(STRUCT | RECORDS):
+        return [x.but(kinds=RECORDS)]
     if not x.only(PLAIN):
         return []
     kinds = (MATRIX if x.may_be(REAL) else 0) | (MASK if x.may_be(LOGICAL) else 0)
@@ -159,6 +166,14 @@ def _rearranged(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
     return results
 
 
+_ROUNDINGS: dict[str, tuple[Callable[[float], int], ...]] = {
+    "round": (math.floor, math.ceil),
+    "floor": (math.floor, math.floor),
+    "ceil": (math.ceil, math.ceil),
+    "fix": (math.trunc, math.trunc),
+}
+
+
 @rule("abs round floor ceil fix sign exp sin cos tan sinh cosh tanh atan sind cosd double full")
 def _each(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
     x = arguments[0]
@@ -170,10 +185,10 @@ def _each(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
         result = result.but(low=x.low, high=x.high, whole=x.whole)
     elif name == "abs":
         result = result.but(low=max(0, x.low, -x.high), high=max(x.high, -x.low), whole=x.whole)
-    elif name in ("round", "floor", "ceil", "fix"):
-        low = math.floor(x.low) if math.isfinite(x.low) else x.low
-        high = math.ceil(x.high) if math.isfinite(x.high) else x.high
-        low = max(low, 1) if name == "ceil" and x.low > 0 else low
+    elif name in _ROUNDINGS:
+        down, up = _ROUNDINGS[name]
+        low = down(x.low) if math.isfinite(x.low) else x.low
+        high = up(x.high) if math.isfinite(x.high) else x.high
         result = result.but(low=low, high=high, whole=x.whole or x.is_finite)
     elif name == "exp":
         result = result.but(low=0)
@@ -331,7 +346,9 @@ def _sprintf(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
 
 @rule("strcat upper lower strtrim strrep fullfile")
 def _text(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
-    return [Fact(TEXT)] * all(argument.only(TEXT) for argument in arguments)
+    texts = [argument.text for argument in arguments]
+    path = "/".join(map(str, texts)) if name == "fullfile" and all(texts) else None
+    return [Fact(TEXT, text=path)] * all(argument.only(TEXT) for argument in arguments)
 
 
 @rule("strcmp strcmpi")
@@ -354,7 +371,13 @@ def _struct(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
     names, values = [name.text for name in arguments[::2]], arguments[1::2]
     if None in names or len(names) != len(values) or any(x.may_be(CELL | SERIES) for x in values):
         return []
-    return [Fact(STRUCT, fields=tuple(dict(zip(map(str, names), values, strict=True)).items()))]
+    return [
+        Fact(
+            STRUCT,
+            fields=tuple(dict(zip(map(str, names), values, strict=True)).items()),
+            lists_all_fields=True,
+        )
+    ]
 
 
 @rule("load readmatrix")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from nnclone.translator import facts, syntax
 from nnclone.translator.code import Code, call, library, variable
-from nnclone.translator.facts import UNDEFINED, UNKNOWN, Fact, Variables
+from nnclone.translator.facts import UNDEFINED, Fact, Variables
 from nnclone.translator.survey import assigned_names
 
 if TYPE_CHECKING:
@@ -57,6 +57,7 @@ class Scope:
         self.depths = assigned_names(*body)
         self.subscript_counts, self.called_only = program.uses(body)
         self.lambdas: dict[str, tuple[syntax.Lambda, Variables]] = {}  # with what each has kept
+        self.lambda_results: dict[tuple[object, ...], Fact] = {}
         self.borrowed: set[str] = set()  # variables that may share memory with others
         self.unborn: set[str] = set()  # variables that must exist as None before they are set
         self.first_lines: dict[str, int] = {}  # where that None may go, in `lines`
@@ -74,9 +75,11 @@ class Scope:
         return self.variables.get(name, facts.MISSING).kinds != UNDEFINED
 
     def read(self, name: str) -> Code:
-        known = self.variables[name] if self.is_variable(name) else UNKNOWN
-        fact = facts.with_symbols(known.but(kinds=known.kinds & ~UNDEFINED))
-        if not known.may_be(UNDEFINED) and known is not UNKNOWN:
+        known = self.variables[name]
+        fact = facts.with_symbols(
+            known.but(kinds=known.kinds & ~UNDEFINED) if known.may_be(UNDEFINED) else known
+        )
+        if not known.may_be(UNDEFINED):
             self.variables[name] = fact
         names = frozenset({name})
         is_immutable = fact.only(facts.IMMUTABLE)
@@ -85,7 +88,7 @@ class Scope:
         return Code(variable(name), fact, shares=shares, parts=parts)
 
     def define(self, name: str, fact: Fact) -> None:
-        self.variables[name] = fact
+        self.variables[name] = fact = facts.pruned(fact)
         self.lambdas.pop(name, None)
         self.first_lines.setdefault(name, self.statement_start)
         for assigned in self.tries:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 # Before R2020a, MATLAB saved a script in the encoding of the computer.
-_ENCODINGS = ["utf_16", "gb18030", "cp1252", "cp1251", "cp1250", "cp932", "cp949", "cp950"]
+_ENCODINGS = ["utf_16", "gb18030", "cp1252", "cp1251", "cp1250", "cp932", "cp949", "latin_1"]
 
 
 def read_source(path: Path) -> str:

@@ -197,7 +197,8 @@ def _loop(
         ends = exits.continues + _arrived(scope)
         wider = dict(head)
         for name, fact in (item for end in ends for item in end.items()):
-            known = wider.get(name, MISSING)
+            if (known := wider.get(name, MISSING)) is fact:
+                continue
             fact = facts.without_symbols(fact) if known.kinds == facts.UNDEFINED else fact
             wider[name] = facts.joined(known, fact, widen=True)
         changed = [name for name in wider if wider[name] != head.get(name, MISSING)]

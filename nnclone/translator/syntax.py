@@ -1,8 +1,11 @@
 """The tree that the parser makes of a MATLAB file."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+
+NAME = re.compile(r"[A-Za-z]\w*", re.ASCII)
 
 
 class ScriptSyntaxError(ValueError):
@@ -82,6 +85,7 @@ class Index(Expression):
     base: Expression
     arguments: list[Expression]
     braces: bool = False
+    has_end: bool = False  # somewhere among the arguments
 
 
 @dataclass
@@ -227,3 +231,12 @@ def split_chain(node: Expression) -> tuple[Expression, list[Index | Field]]:
         steps.insert(0, node)
         node = node.base
     return node, steps
+
+
+def field_name(step: Index | Field) -> str | None:
+    """Return the name in ``.name``, or None for any other step."""
+    return step.name.value if isinstance(step, Field) and isinstance(step.name, Text) else None
+
+
+def has_braces(step: Index | Field) -> bool:
+    return isinstance(step, Index) and step.braces

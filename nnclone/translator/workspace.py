@@ -19,10 +19,9 @@ from nnclone.translator import facts
 from nnclone.translator.code import Code, call, variable
 from nnclone.translator.facts import UNDEFINED, UNKNOWN, Fact
 from nnclone.translator.scope import Scope
+from nnclone.translator.syntax import NAME
 
 COMMANDS = frozenset({"load", "save", "clear", "clearvars", "who", "whos"})
-FUNCTIONS = COMMANDS | {"exist", "mfilename"}
-_NAME = re.compile(r"[A-Za-z]\w*", re.ASCII)
 
 
 def function(scope: Scope, name: str, arguments: list[Code]) -> Code | None:
@@ -30,6 +29,8 @@ def function(scope: Scope, name: str, arguments: list[Code]) -> Code | None:
     texts = [argument.fact.text for argument in arguments]
     if name == "addpath":
         scope.program.add_folders([text for text in texts if text])
+    if name == "cd" and texts:
+        scope.program.change_folder(texts[0])
     if name == "mfilename" and not arguments:
         return c.quoted(scope.path.stem)
     if name == "mfilename":
@@ -100,7 +101,7 @@ def _clear(scope: Scope, name: str, words: list[str]) -> None:
 
 
 def _file_key(name: str) -> str:
-    return name.lower().replace("\\", "/").removesuffix(".mat")
+    return PureWindowsPath(name).name.lower().removesuffix(".mat")
 
 
 def _save(scope: Scope, arguments: list[Code]) -> None:
@@ -117,7 +118,11 @@ def _save(scope: Scope, arguments: list[Code]) -> None:
     unsure = [n for n in names if n not in patterns and scope.variables[n].may_be(UNDEFINED)]
     scope.unborn.update(unsure)
     keywords = [_save_keyword(name, name in unsure) for name in dict.fromkeys(names)]
-    scope.program.note_saved(file.fact.text and _file_key(file.fact.text), names)
+    key, saved = file.fact.text and _file_key(file.fact.text), scope.program.saved
+    if key and any(option.fact.text == "-append" for option in options):
+        old = _file_contents(scope, [str(file.fact.text)])
+        names = [*old, *names] if isinstance(old, dict) else names
+    saved[key] = names
     scope.emit(call("save", file, *options, *keywords).text)
 
 
@@ -135,7 +140,7 @@ def _file_contents(scope: Scope, words: list[str]) -> dict[str, Fact] | Fact | s
     """Return the variables that ``load`` gives, or the matrix of a text file, or what is wrong."""
     file, *patterns = [word for word in words if not word.startswith("-")] or ["matlab.mat"]
     saved = scope.program.saved
-    found = scope.program.loaded(tuple(words))
+    found = scope.program.loaded(file, [word for word in words if word != file])
     if _file_key(file) in saved:  # the file may be new or changed by the time it is read
         names = saved[_file_key(file)]
         chosen = [n for n in names if not patterns or any(fnmatchcase(n, p) for p in patterns)]
@@ -143,7 +148,7 @@ def _file_contents(scope: Scope, words: list[str]) -> dict[str, Fact] | Fact | s
             return dict.fromkeys(chosen, UNKNOWN)
         return UNKNOWN
     if isinstance(found, Exception):
-        if patterns and all(map(_NAME.fullmatch, patterns)):
+        if patterns and all(map(NAME.fullmatch, patterns)):
             return dict.fromkeys(patterns, UNKNOWN)
         if PureWindowsPath(file).suffix.lower() in (".txt", ".dat", ".csv"):
             return Fact(facts.MATRIX)
@@ -177,7 +182,7 @@ def _load(scope: Scope, arguments: list[Code], words: list[str]) -> None:
         scope.emit(f"{variable(name)} = {text}")
         scope.define(name, scope.program.proven(Code("", found)).fact)
     else:
-        names = [name for name in found if _NAME.fullmatch(name)]
+        names = [name for name in found if NAME.fullmatch(name)]
         source = Code(text if len(names) == 1 else "_file")
         values = [source.then(c.attribute(name), found[name]) for name in names]
         if len(names) != 1:

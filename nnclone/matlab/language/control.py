@@ -21,7 +21,7 @@ def is_true(value: Any) -> bool:
     >>> is_true(np.array([[1.0, 0.0]])), is_true(np.zeros((0, 0))), is_true(2)
     (False, False, True)
     """
-    if type(value) in (bool, np.bool_):
+    if type(value) is np.bool_ or type(value) is bool:
         return bool(value)
     mask = as_mask(value)
     return bool(mask.size and mask.all())

@@ -5,6 +5,7 @@ negative number, integer classes, text, and a product whose sides may or may not
 single double or logical comes back as NumPy's scalar, so that it divides by zero as in MATLAB.
 """
 
+import operator
 from collections.abc import Callable
 from typing import Any
 
@@ -27,6 +28,7 @@ from nnclone.matlab.values import (
 )
 
 Operation = Callable[[Any, Any], Any]
+_ONE = np.float64(1)  # a product with this is the quickest way to NumPy's scalar
 
 
 def _result(array: AnyArray) -> Any:
@@ -70,7 +72,7 @@ def _elementwise(operation: Operation, a: Any, b: Any) -> Any:
 def plus(a: Any, b: Any) -> Any:
     """Return ``a + b``. Masks and characters count as numbers, and strings are joined."""
     if type(a) in REAL_TYPES and type(b) in REAL_TYPES:
-        return np.float64(a) + b
+        return _ONE * a + b
     if "string" in (class_of(a), class_of(b)):
         return to_value(np.add(*_aligned(as_strings(a), as_strings(b))))
     return _elementwise(np.add, a, b)
@@ -79,21 +81,21 @@ def plus(a: Any, b: Any) -> Any:
 def minus(a: Any, b: Any) -> Any:
     """Return ``a - b``."""
     if type(a) in REAL_TYPES and type(b) in REAL_TYPES:
-        return np.float64(a) - b
+        return _ONE * a - b
     return _elementwise(np.subtract, a, b)
 
 
 def times(a: Any, b: Any) -> Any:
     """Return ``a .* b``."""
     if type(a) in REAL_TYPES and type(b) in REAL_TYPES:
-        return np.float64(a) * b
+        return _ONE * a * b
     return _elementwise(np.multiply, a, b)
 
 
 def rdivide(a: Any, b: Any) -> Any:
     """Return ``a ./ b``."""
     if type(a) in REAL_TYPES and type(b) in REAL_TYPES and b:
-        return np.float64(a) / b
+        return _ONE * a / b
     return _elementwise(np.divide, a, b)
 
 
@@ -109,6 +111,8 @@ def uminus(a: Any) -> Any:
 
 def power(a: Any, b: Any) -> Any:
     """Return ``a .^ b``. A negative number to a fractional power is complex."""
+    if type(a) in REAL_TYPES and type(b) is int and 0 <= b <= 4 and abs(a) < 1e70:
+        return (_ONE * a) ** b
     return _elementwise(_power, a, b)
 
 
@@ -126,20 +130,22 @@ def _is_scalar(value: Any) -> bool:
     return type(value) in REAL_TYPES or shape_of(value) == (1, 1)
 
 
-def _matrices(operator: str, a: Any, b: Any, axes: tuple[int, int]) -> tuple[AnyArray, AnyArray]:
+def _matrices(symbol: str, a: Any, b: Any, axes: tuple[int, int]) -> tuple[AnyArray, AnyArray]:
     """Return two matrices whose lengths along the given axes agree."""
     left, right = to_numbers(a), to_numbers(b)
+    if {left.dtype.kind, right.dtype.kind} & {"i", "u"}:
+        raise TypeError(f"With integers, one side of {symbol} must be a scalar. Use double(x).")
     if max(left.ndim, right.ndim) > 2 or left.shape[axes[0]] != right.shape[axes[1]]:
         raise ValueError(
             f"The sizes {size_text(a)} and {size_text(b)} do not fit the matrix operator "
-            f"{operator}. To work element by element, use .{operator} instead."
+            f"{symbol}. To work element by element, use .{symbol} instead."
         )
     return left, right
 
 
 def mtimes(a: Any, b: Any) -> Any:
     """Return ``a * b``: the matrix product, unless one side is a scalar."""
-    if _is_scalar(a) or _is_scalar(b):
+    if type(a) in REAL_TYPES or _is_scalar(b) or _is_scalar(a):
         return times(a, b)
     return _computed(np.matmul, *_matrices("*", a, b, (1, 0)))
 
@@ -191,7 +197,7 @@ def mpower(a: Any, b: Any) -> Any:
 
 def _compared(operation: Operation, a: Any, b: Any, by_order: bool = True) -> Any:
     if type(a) in REAL_TYPES and type(b) in REAL_TYPES:
-        return operation(float(a), float(b))
+        return operation(a, b)
     classes = {class_of(a), class_of(b)}
     if "categorical" in classes and not by_order:
         sides = (np.array([[x]], object) if isinstance(x, str) else elements(x) for x in (a, b))
@@ -204,32 +210,32 @@ def _compared(operation: Operation, a: Any, b: Any, by_order: bool = True) -> An
 
 def eq(a: Any, b: Any) -> Any:
     """Return ``a == b``, element by element."""
-    return _compared(np.equal, a, b, by_order=False)
+    return _compared(operator.eq, a, b, by_order=False)
 
 
 def ne(a: Any, b: Any) -> Any:
     """Return ``a ~= b``, element by element."""
-    return _compared(np.not_equal, a, b, by_order=False)
+    return _compared(operator.ne, a, b, by_order=False)
 
 
 def lt(a: Any, b: Any) -> Any:
     """Return ``a < b``. Of complex numbers only the real parts count."""
-    return _compared(np.less, a, b)
+    return _compared(operator.lt, a, b)
 
 
 def le(a: Any, b: Any) -> Any:
     """Return ``a <= b``."""
-    return _compared(np.less_equal, a, b)
+    return _compared(operator.le, a, b)
 
 
 def gt(a: Any, b: Any) -> Any:
     """Return ``a > b``."""
-    return _compared(np.greater, a, b)
+    return _compared(operator.gt, a, b)
 
 
 def ge(a: Any, b: Any) -> Any:
     """Return ``a >= b``."""
-    return _compared(np.greater_equal, a, b)
+    return _compared(operator.ge, a, b)
 
 
 def as_mask(value: Any) -> AnyArray:

@@ -6,10 +6,21 @@ import numpy as np
 
 from nnclone.cell import Cell
 from nnclone.matlab.language.copying import copy
-from nnclone.matlab.language.reading import content, field, pick, toolbox
-from nnclone.matlab.language.subscripts import Parens, folded, positions, reach
+from nnclone.matlab.language.reading import (
+    at,
+    content,
+    element_place,
+    field,
+    field_name,
+    is_table,
+    pick,
+    table_positions,
+    toolbox,
+    variable_name,
+)
+from nnclone.matlab.language.subscripts import ALL, Parens, folded, positions, reach
 from nnclone.matlab.language.writing import put, without
-from nnclone.matlab.values import class_of, like, shape_of, size_text, to_array, to_text
+from nnclone.matlab.values import class_of, like, shape_of, size_text, to_array
 from nnclone.network.network import Network
 from nnclone.structs import Struct
 
@@ -24,6 +35,8 @@ def put_content(cell: Any, *subscripts: Any, to: Any) -> Any:
     >>> put_content(Cell(['a']), 2, to='b')
     ['a', 'b']
     """
+    if is_table(cell):
+        return _assign_in_table(cell, list(subscripts), [], to)
     return _with_entry(cell, subscripts, copy(to))
 
 
@@ -55,14 +68,20 @@ def assign(owner: Any, *path: Any, to: Any) -> Any:
     """
     if not path:
         return copy(to)
+    if type(owner) is Struct and type(path[0]) is str and path[0] in vars(owner):
+        fields = vars(owner)
+        fields[path[0]] = assign(fields[path[0]], *path[1:], to=to)
+        return owner
     if isinstance(owner, Network):
         return _assign_property(owner, path, to)
     step, *rest = path
+    if is_table(owner) and str(step) != "Properties" and not isinstance(step, Parens):
+        return _assign_in_table(owner, step, rest, to)
     if isinstance(step, list):
         inner = content(owner, *step) if rest and _has(owner, step) else None
         return _with_entry(owner, step, assign(inner, *rest, to=to))
     if not isinstance(step, Parens):
-        return _assign_field(owner, to_text(step, "A field's name"), rest, to)
+        return _assign_field(owner, field_name(step), rest, to)
     if rest:
         return _assign_in_element(owner, step, rest, to)
     return without(owner, *step) if to is DELETED else put(owner, *step, to=to)
@@ -91,6 +110,25 @@ def _assign_property(net: Network, path: tuple[Any, ...], to: Any) -> Any:
     return toolbox().set_property(net, *head, to=to)
 
 
+def _assign_in_table(table: Any, step: Any, rest: list[Any], to: Any) -> Any:
+    """Do ``T.name = to``, where ``[]`` removes the variable, or ``T{rows, columns} = to``."""
+    if not isinstance(step, list):
+        name = variable_name(table, step)
+        if not rest and _is_nothing(to):
+            del table[name]
+        else:
+            is_new = name not in list(table)
+            table[name] = assign(None if is_new else table[name], *rest, to=to)
+        return table
+    rows, columns = table_positions(table, tuple(step))
+    if rest or shape_of(to) not in ((1, 1), (len(rows), len(columns))):
+        raise ValueError(f"The table's part is {len(rows)}x{len(columns)}, not {size_text(to)}.")
+    for k, name in enumerate([list(table)[column] for column in columns], start=1):
+        column = to if shape_of(to) == (1, 1) else at(to, ALL, k)
+        table[name] = put(table[name], rows + 1, ALL, to=column)
+    return table
+
+
 def _assign_field(owner: Any, name: str, rest: list[Any], to: Any) -> Any:
     if _is_nothing(owner):
         owner = Struct()
@@ -107,6 +145,11 @@ def _assign_field(owner: Any, name: str, rest: list[Any], to: Any) -> Any:
 
 def _assign_in_element(owner: Any, subscripts: Parens, rest: list[Any], to: Any) -> Any:
     """Do ``s(i).name... = to``. A new field appears in every element of the struct array."""
+    if type(owner) is np.ndarray and (place := element_place(owner, subscripts)):
+        element = owner[place]
+        if type(element) is Struct and type(rest[0]) is str and rest[0] in vars(element):
+            assign(element, *rest, to=to)
+            return owner
     entries = [] if owner is None else list(to_array(owner).flat)
     names = list(entries[0]) if entries and isinstance(entries[0], Struct) else []
     is_inside = _has(owner, subscripts)

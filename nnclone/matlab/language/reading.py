@@ -41,10 +41,14 @@ def at(x: Any, *subscripts: Any) -> Any:
     >>> at(np.array([[1.0, 2.0], [3.0, 4.0]]), 2, slice(None))
     array([[3., 4.]])
     """
-    if type(x) is np.ndarray and x.ndim == 2 and x.dtype.char in "d?":
+    if type(x) is np.ndarray:
         # Loops over elements spend their time here, so one element takes the shortest way.
-        if (place := element_place(x, subscripts)) is not None:
-            return x[place]
+        if place := element_place(x, subscripts):
+            element = x[place]
+            if type(element) is np.float64 or type(element) is np.bool_:
+                return element
+            if type(element) is Struct:
+                return Struct(vars(element))
     elif isinstance(x, Network):
         return toolbox().sim(x, *subscripts)
     elif callable(x):
@@ -56,11 +60,17 @@ def at(x: Any, *subscripts: Any) -> Any:
 
 def element_place(x: AnyArray, subscripts: tuple[Any, ...]) -> tuple[int, int] | None:
     """Return the row and the column, if the subscripts name one element inside a matrix."""
+    if x.ndim != 2:
+        return None
     rows, columns = x.shape
     if len(subscripts) == 1:
         k = subscripts[0]
-        if type(k) in REAL_TYPES and 1 <= k <= rows * columns and (whole := int(k)) == k:
-            return (whole - 1) % rows, (whole - 1) // rows
+        if type(k) is not int:
+            if type(k) not in REAL_TYPES or not float(k).is_integer():
+                return None
+            k = int(k)
+        if 0 < k <= rows * columns:
+            return (0, k - 1) if rows == 1 else ((k - 1) % rows, (k - 1) // rows)
     elif len(subscripts) == 2:
         i, j = subscripts
         are_numbers = type(i) in REAL_TYPES and type(j) in REAL_TYPES
@@ -130,7 +140,7 @@ def contents(cell: Any, *subscripts: Any) -> list[Any]:
     >>> contents(Cell(['a', 'b', 'c']), slice(None))
     ['a', 'b', 'c']
     """
-    if type(cell) is Cell and len(subscripts) == 1 and 1 in cell.shape:
+    if isinstance(cell, Cell) and len(subscripts) == 1 and 1 in cell.shape:
         k = subscripts[0]
         if type(k) is int and 1 <= k <= len(cell):
             return [cell[k - 1]]
@@ -167,7 +177,11 @@ def field_values(owner: Any, name: Any) -> list[Any]:
     >>> field_values(Struct(a=1), 'a')
     [1]
     """
-    name = to_text(name, "A field's name")
+    if is_table(owner):
+        return [
+            owner.Properties if str(name) == "Properties" else owner[variable_name(owner, name)]
+        ]
+    name = field_name(name)
     if isinstance(owner, Network):
         return [toolbox().get_property(owner, name)]
     if isinstance(owner, Struct):
@@ -178,6 +192,19 @@ def field_values(owner: Any, name: Any) -> list[Any]:
         raise TypeError(f"A {size_text(owner)} {class_of(owner)} has no field {name!r}.")
     value = getattr(owner, name)
     return [value() if inspect.ismethod(value) else value]  # as in `partition.test`
+
+
+def field_name(name: Any) -> str:
+    """Return a computed field name. It must be MATLAB's, and so cannot reach Python's insides."""
+    text = to_text(name, "A field's name")
+    if not (text.isidentifier() and text[0].isalpha()):
+        raise ValueError(f"{text!r} is not a valid name for a field.")
+    return text
+
+
+def variable_name(table: Table, key: Any) -> str:
+    """Return the variable that ``T.(key)`` means. The key is a name, or a number from 1."""
+    return str(key) if isinstance(key, str) else list(table)[positions(key, 0).item()]
 
 
 def field(owner: Any, *path: Any) -> Any:

@@ -35,6 +35,8 @@ from nnclone.matlab.values import (
 )
 from nnclone.structs import Struct
 
+_DOUBLE = np.dtype(float)
+
 
 def put(x: Any, *subscripts: Any, to: Any) -> Any:
     """Do MATLAB's ``x(i, j, ...) = to``, and return `x`. It grows where it must.
@@ -44,8 +46,8 @@ def put(x: Any, *subscripts: Any, to: Any) -> Any:
     >>> put(None, 3, to=5)
     array([[0., 0., 5.]])
     """
-    is_matrix = type(x) is np.ndarray and x.ndim == 2 and x.dtype.char == "d"
-    if is_matrix and type(to) in REAL_TYPES and (place := element_place(x, subscripts)):
+    is_double = type(to) in REAL_TYPES and type(x) is np.ndarray and x.dtype is _DOUBLE
+    if is_double and (place := element_place(x, subscripts)):
         x[place] = to
         return x
     if is_table(x) or is_table(to):

@@ -1,0 +1,22 @@
+"""A quick, seeded part of the random programs. `translator_oracle` says how to run more."""
+
+from unittest import mock
+
+from octave import needs_octave
+from translator_oracle import compare, differences, in_octave
+
+from nnclone.translator import indexing
+
+
+@needs_octave
+def test_random_programs_agree_with_octave():
+    assert [found for found in compare(range(100)) if found[1] != "lenient"] == []
+
+
+@needs_octave
+def test_the_comparison_sees_a_false_proof():
+    parts = ("v = [1 2 3];", ["w = v(2:5);"], "function own()\nend")
+    [result] = in_octave([parts])
+    assert not list(differences(parts, *result))
+    with mock.patch.object(indexing, "at_most", lambda small, large: True):
+        assert [kind for kind, _ in differences(parts, *result)] == ["accepted"]
