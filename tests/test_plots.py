@@ -380,8 +380,8 @@ def test_importing_the_plots_does_not_load_matplotlib():
         (lambda: plotconfusion(T.T, Y.T), ValueError, "transpose both"),
         (lambda: plotconfusion(T, Y, labels=["a"]), ValueError, "2 classes, got 1"),
         (lambda: plotroc(T, Y, labels={"a", "b"}), TypeError, "list of names"),
-        (lambda: plotfit(X, X), TypeError, "network first"),
-        (lambda: view(X), TypeError, "network first"),
+        (lambda: plotfit(X, X), TypeError, "net must be a network"),
+        (lambda: view(X), TypeError, "net must be a network"),
     ],
 )
 def test_mistakes_are_explained_before_a_figure_opens(call, error, message):

@@ -11,8 +11,8 @@ import numpy as np
 
 from nnclone.arrays import Array, Data, as_count, as_matrix, as_pair, check_same_samples
 from nnclone.errors import check_nargout, notice, outputs
+from nnclone.network.network import Network, check_network
 from nnclone.plots.arguments import named_sets, titled
-from nnclone.plots.diagram import check_network
 from nnclone.plots.style import ORANGE, describe, legend, panels, set_colour
 from nnclone.toolbox.regression import fit_line, known_pairs, regression
 
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-    from nnclone.network.network import Network
 
 _MANY_POINTS = 2000
 _MOST_PANELS = 9
@@ -177,7 +176,7 @@ def plotfit(net: Network, *data: Data) -> Figure:
     >>> net = train(feedforwardnet(5), x, np.sin(x))
     >>> plotfit(net, x, np.sin(x)).savefig('fit.png')
     """
-    check_network("plotfit", net)
+    check_network(net)
     named = named_sets("plotfit", "x, t", data)
     if net.input.size > 1:
         return _no_curve(net.input.size)
