@@ -6,6 +6,7 @@ from nnclone.engine.dense.layout import dense_layout
 from nnclone.engine.dense.objective import DenseObjective
 from nnclone.engine.general import simulation as general_simulation
 from nnclone.engine.general.objective import GeneralObjective
+from nnclone.engine.idle import ObjectiveWithIdle, without_idle_links
 from nnclone.engine.objective import Objective
 from nnclone.engine.problem import Feed, Map, Problem, Subsets
 from nnclone.engine.topology import Topology
@@ -20,6 +21,10 @@ def objective_for(
     """
     if layout := dense_layout(topology):
         return DenseObjective(layout, problem, subsets, second_order)
+    reduced = without_idle_links(topology, problem.feed)
+    if layout := dense_layout(reduced):
+        inner = DenseObjective(layout, problem, subsets, second_order)
+        return ObjectiveWithIdle(inner, topology, reduced)
     return GeneralObjective(topology, weights, problem, subsets)
 
 
