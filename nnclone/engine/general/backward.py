@@ -25,7 +25,7 @@ def pick(matrix: Array, columns: Columns) -> Array:
 
 def through_transfer(trace: Trace, node: Node, columns: Columns, d: Array) -> None:
     """Turn derivatives by a layer's output into those by its net input, in place."""
-    transfer = trace.layers[node.number - 1].transfer
+    transfer = node.layer.transfer
     if not transfer.is_identity:
         a = pick(trace.outputs[node.source], columns)[:, None]
         n = pick(trace.net_inputs[node.source], columns)[:, None] if transfer.needs_net_input else a
@@ -36,7 +36,7 @@ def through_transfer(trace: Trace, node: Node, columns: Columns, d: Array) -> No
 
 def by_term(trace: Trace, node: Node, source: Source, columns: Columns, d: Array) -> Array:
     """Return derivatives by one term of a layer, from those by its net input."""
-    net_input = trace.layers[node.number - 1].net_input
+    net_input = node.layer.net_input
     if net_input.is_sum:
         return d
     others = []
@@ -48,9 +48,10 @@ def by_term(trace: Trace, node: Node, source: Source, columns: Columns, d: Array
 
 
 def operands(trace: Trace, node: Node, link: Link, columns: Columns) -> tuple[Array, Array, Array]:
-    """Return w, p and z of a link's weight function."""
+    """Return w, p and z of a link's weight function. A product's slopes never read z."""
     place = (node.number, link.source)
-    p, z = pick(trace.taps[place], columns), pick(trace.terms[place], columns)
+    p = pick(trace.taps[place], columns)
+    z = p if link.function.is_product else pick(trace.terms[place], columns)
     return trace.weights.parts[place], p, z
 
 

@@ -6,7 +6,6 @@ Every matrix here has the column ``step * sequences + sequence``, so a delay is 
 import copy
 import math
 from collections.abc import Mapping
-from typing import Self
 
 import numpy as np
 
@@ -79,15 +78,16 @@ class Trace:
     ----------
     taps, terms
         For each weight matrix: what it read, and what its weight function gave. A bias is a term.
+        They are kept only as far as derivatives need them.
     net_inputs, outputs
         For each layer. A net input is kept only if the slope of the transfer function needs it.
     lost
         For each layer, the columns in which its values were not finite. `made_finite` fills it.
     """
 
-    def __init__(self, plan: Plan, weights: Weights, series: Series) -> None:
+    def __init__(self, plan: Plan, weights: Weights, series: Series, for_derivatives: bool) -> None:
         self.plan, self.weights, self.series = plan, weights, series
-        self.layers = plan.topology.layers
+        self._for_derivatives = for_derivatives
         self.taps: dict[Place, Array] = {}
         self.terms: dict[Place, Array] = {}
         self.net_inputs: Signals = {}
@@ -95,25 +95,14 @@ class Trace:
         self.lost: dict[Source, np.typing.NDArray[np.bool_]] = {}
         self._drives: dict[int, Array | None] = {}
 
-    def run(self) -> Self:
-        """Fill `outputs`. Inside loops, nothing is kept for the derivatives."""
-        for group in self.plan.groups:
-            self.drive(group)
-            if group.delays:
-                self.outputs.update(self.stepped(group))
-            else:
-                self.sweep(group, {})
-        return self
-
     def drive(self, group: Group) -> None:
         """Combine, for all steps at once, every term that does not depend on the group itself."""
         for node in group.nodes:
-            layer = self.layers[node.number - 1]
-            terms = [self._term(node, link, self.outputs) for link in node.outer]
-            if layer.has_bias:
+            terms = [self._term(node, li, self.series.taps(li, self.outputs)) for li in node.outer]
+            if node.layer.has_bias:
                 terms.append(self.weights.parts[node.number, BIAS])
                 self.terms[node.number, BIAS] = terms[-1]
-            self._drives[node.number] = layer.net_input.apply(terms) if terms else None
+            self._drives[node.number] = self._combined(node, terms) if terms else None
 
     def stepped(self, group: Group) -> Signals:
         """Return the outputs of a driven loop, found one step after the other."""
@@ -125,37 +114,42 @@ class Trace:
     def sweep(self, group: Group, past: Signals) -> None:
         """Run a driven group for all steps at once. Its delayed links read `past`."""
         for node in group.nodes:
-            layer, drive = self.layers[node.number - 1], self._drives[node.number]
-            terms = [self._inner_term(node, link, past) for link in node.inner]
-            if drive is not None:
-                terms.append(drive)
-            shape = (layer.size, self.series.width)
-            n = layer.net_input.apply(terms) if terms else layer.net_input.combine.identity
-            if np.shape(n) != shape:  # the layer has no link
-                n = np.full(shape, n, float)
-            is_a_term = len(layer.links) + layer.has_bias == 1
-            a = n
-            if not layer.transfer.is_identity:
-                if layer.transfer.needs_net_input or is_a_term or (group.delays and not node.inner):
-                    a = np.empty_like(n)
-                layer.transfer.forward(n, a)
+            layer, drive = node.layer, self._drives[node.number]
+            terms = [self._term(node, link, self._inner_taps(link, past)) for link in node.inner]
+            if layer.links:
+                n = self._combined(node, terms if drive is None else [*terms, drive])
+            else:
+                constant = layer.net_input.combine.identity if drive is None else drive
+                n = np.full((layer.size, self.series.width), constant, float)
+            keeps_n = self._for_derivatives and (layer.transfer.needs_net_input or node.needs_terms)
+            a = np.empty_like(n) if keeps_n else n
+            layer.transfer.forward(n, a)
             self.net_inputs[node.source], self.outputs[node.source] = n, a
 
-    def _inner_term(self, node: Node, link: Link, past: Signals) -> Array:
-        if link.delays == (0,):
-            return self._term(node, link, self.outputs)
-        taps = self.series.taps(link, past if link.source in past else self.outputs)
+    def _inner_taps(self, link: Link, past: Signals) -> Array:
+        if link.delays == (0,) or link.source not in past:
+            return self.series.taps(link, self.outputs)
+        taps = self.series.taps(link, past)
         if link.delays[0] == 0:
-            taps[: len(self.outputs[link.source])] = self.outputs[link.source]
-        return self._weighted((node.number, link.source), taps)
+            taps[: len(past[link.source])] = self.outputs[link.source]
+        return taps
 
-    def _term(self, node: Node, link: Link, outputs: Signals) -> Array:
-        return self._weighted((node.number, link.source), self.series.taps(link, outputs))
-
-    def _weighted(self, place: Place, taps: Array) -> Array:
-        self.taps[place] = taps
-        self.terms[place] = term = self.weights.weightings[place](taps)
+    def _term(self, node: Node, link: Link, taps: Array) -> Array:
+        place = (node.number, link.source)
+        term = self.weights.weightings[place](taps)
+        if self._for_derivatives:
+            self.taps[place] = taps
+            if node.needs_terms:
+                self.terms[place] = term
         return term
+
+    def _combined(self, node: Node, terms: list[Array]) -> Array:
+        """Combine the terms. The first is overwritten, unless the derivatives need it."""
+        if self._for_derivatives and node.needs_terms:
+            return node.layer.net_input.apply(terms)
+        for term in terms[1:]:
+            node.layer.net_input.combine(terms[0], term, terms[0])
+        return terms[0]
 
     def state(self, group: Group) -> Array:
         """Return the group's state vector in every column."""
@@ -169,7 +163,7 @@ class Trace:
     def final_states(self) -> list[Array]:
         """Return the layer states for a series that goes on where this one ends."""
         states = []
-        for source in map(from_layer, range(1, len(self.layers) + 1)):
+        for source in map(from_layer, range(1, len(self.plan.topology.layers) + 1)):
             before, width = self.series.before[source], self.series.width
             newest = self.outputs[source][:, max(width - before.shape[1], 0) :]
             states.append(np.concatenate([before[:, width:], newest], axis=1))

@@ -38,13 +38,14 @@ class Simulator:
             if group.delays and self.unknown is None and newton.is_worth_trying(group, self.series)
         ]
         self._guesses: dict[Group, Array] = {}
-        self._weights: Array | None = None
+        self._last: tuple[Array, Trace] | None = None
 
     def trace(self, weights: Array) -> Trace:
         """Return the pass at these weights, which are known by identity."""
-        if weights is not self._weights:
-            self._trace, self._weights = self._run(weights), weights
-        return self._trace
+        if self._last is None or weights is not self._last[0]:
+            self._last = None  # gives its memory to the next
+            self._last = weights, self._run(weights)
+        return self._last[1]
 
     def for_derivatives(self, weights: Array) -> Trace:
         """Return the pass at a point that a trainer moves from, and so a guess for the next."""
@@ -55,7 +56,7 @@ class Simulator:
     def _run(self, weights: Array) -> Trace:
         topology, flat = self.plan.topology, self._all_weights.copy()
         flat[topology.learning_positions] = weights
-        trace = Trace(self.plan, Weights(topology, flat), self.series)
+        trace = Trace(self.plan, Weights(topology, flat), self.series, for_derivatives=True)
         for group in self.plan.groups:
             trace.drive(group)
             if not (group in self._guesses and newton.settle(trace, group, self._guesses[group])):

@@ -10,7 +10,7 @@ from functools import cached_property, lru_cache
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
-from nnclone.engine.topology import Link, Place, Source, Topology, from_layer
+from nnclone.engine.topology import Layer, Link, Place, Source, Topology, from_layer
 
 
 class Node(NamedTuple):
@@ -18,8 +18,10 @@ class Node(NamedTuple):
 
     number: int
     source: Source  # the layer as others read it
+    layer: Layer
     inner: tuple[Link, ...]
     outer: tuple[Link, ...]
+    needs_terms: bool  # its derivatives read what its weight functions gave
 
 
 class Group:
@@ -39,12 +41,13 @@ class Group:
         self.nodes: list[Node] = []
         kept, delays = set(topology.outputs), set()
         for number in numbers:
-            links = topology.layers[number - 1].links
+            layer = topology.layers[number - 1]
             inner = tuple(
                 link for link in plan.layer_links[number] if link.source.number in numbers
             )
-            outer = tuple(link for link in links if link not in inner)
-            self.nodes.append(Node(number, from_layer(number), inner, outer))
+            outer = tuple(link for link in layer.links if link not in inner)
+            is_linear = layer.net_input.is_sum and all(li.function.is_product for li in layer.links)
+            self.nodes.append(Node(number, from_layer(number), layer, inner, outer, not is_linear))
             for link in inner:
                 if lags := [delay for delay in link.delays if 0 < delay < plan.horizon]:
                     kept.add(link.source.number)
@@ -52,7 +55,7 @@ class Group:
         for number in set(plan.order) - set(numbers):
             kept.update(link.source.number for link in plan.layer_links[number])
         self.delays = sorted(delays)
-        self.neurons = sum(topology.layers[number - 1].size for number in numbers)
+        self.neurons = sum(node.layer.size for node in self.nodes)
         self.state: dict[Source, slice] = {}
         self.state_size = 0
         for source in map(from_layer, sorted(kept.intersection(numbers))):
@@ -87,7 +90,6 @@ class Plan:
         for number in self.order:
             members.setdefault(upstream[number], []).append(number)
         self.groups = [Group(self, members[key]) for key in sorted(members, key=len)]
-        self.has_loop = any(group.delays for group in self.groups)
 
     @cached_property
     def whole(self) -> Group:

@@ -28,7 +28,13 @@ def simulate(topology: Topology, flat: Array, feed: Feed) -> Result:
     weights, reach = Weights(topology, flat), Reach(topology)
 
     def run(series: Series) -> Result:
-        trace = Trace(plan, weights, series).run()
+        trace = Trace(plan, weights, series, for_derivatives=False)
+        for group in plan.groups:
+            trace.drive(group)
+            if group.delays:
+                trace.outputs.update(trace.stepped(group))
+            else:
+                trace.sweep(group, {})
         reach.watch(trace.outputs)
         return trace.network_outputs(), trace.final_states() if topology.layer_delay else None
 

@@ -9,7 +9,6 @@ class Weights:
     """For each place: its (neurons, rows) matrix, and a link's weight function bound to it."""
 
     def __init__(self, topology: Topology, flat: Array) -> None:
-        self.topology = topology
         self.parts: dict[Place, Array] = {}
         self.weightings: dict[Place, Weighting] = {}
         layers = zip(topology.layers, topology.matrices(flat), topology.rows, strict=True)
