@@ -10,6 +10,7 @@ case, as in a chaotic or diverging loop, the caller runs the loop step by step.
 """
 
 import math
+import sys
 
 import numpy as np
 
@@ -19,7 +20,10 @@ from nnclone.engine.general.forward import Series, Trace
 from nnclone.engine.general.plan import Group
 from nnclone.engine.general.recurrence import Recurrence, band_size, block_columns
 
-_TOLERANCE = 2e-14  # relative to the largest value of each row of the state
+# Distances from the answer, relative to the largest value of each row of the state.
+_ROUNDING = 2e-14
+_GROWN_ROUNDING = 1e-11  # a loop with a long memory sums up the rounding of many steps
+_HOPELESS = 0.3  # from here, more sweeps are seldom quicker than the plain loop
 _USUAL_SWEEPS, _MOST_SWEEPS = 5, 10
 # Costs in nanoseconds. They are constants, so that no result ever depends on a clock.
 _STEP_COST = 1200  # of one layer in one step of the plain loop
@@ -38,7 +42,8 @@ def settle(trace: Trace, group: Group, guess: Array) -> bool:
     """Sweep a driven loop until the trace holds its answer. Say whether that was reached."""
     steps, sequences, width = trace.series.steps, trace.series.sequences, trace.series.width
     columns = block_columns(range(steps), np.arange(sequences), sequences)
-    for _ in range(_MOST_SWEEPS):
+    last_distance = math.inf
+    for sweep in range(_MOST_SWEEPS):
         trace.sweep(group, {source: guess[rows] for source, rows in group.state.items()})
         state = trace.state(group)
         couplings = Linearisation(trace, group, columns, width).couplings
@@ -46,10 +51,12 @@ def settle(trace: Trace, group: Group, guess: Array) -> bool:
         x = recurrence.unknowns((state - guess)[:, columns])
         recurrence.solve(x)
         correction = x[0, :, recurrence.past :].T.reshape(guess.shape)
-        distance = np.abs(correction).max(axis=1)
-        if not math.isfinite(distance.sum()):
+        sizes = np.abs(state).max(axis=1) + sys.float_info.min
+        distance = float((np.abs(correction).max(axis=1) / sizes).max(initial=0.0))
+        if not math.isfinite(distance) or (sweep and distance > _HOPELESS):
             return False
-        if (distance <= _TOLERANCE * np.abs(state).max(axis=1)).all():
+        # After a correction this small, all that Newton's method can leave is rounding.
+        if distance <= _ROUNDING or max(distance, last_distance) <= _GROWN_ROUNDING:
             return True
-        guess = guess + correction
+        guess, last_distance = guess + correction, distance
     return False
