@@ -31,6 +31,7 @@ class Transfer(NamedTuple):
     picks_winner: bool = False  # it marks each column's first maximum
     # Equals `forward` up to rounding. A loop uses it, where each call costs more than its work.
     one_call: np.ufunc | None = None
+    is_gaussian: bool = False  # it is exp(-n^2)
 
 
 def _tansig(n: Array, a: Array) -> None:
@@ -173,7 +174,9 @@ for _transfer in (
     _clipping("poslin", 0, math.inf),
     _clipping("satlin", 0, 1),
     _clipping("satlins", -1, 1),
-    Transfer("radbas", _radbas, _radbas_backward, (0, 1), (-2, 2), True, is_bump=True),
+    Transfer(
+        "radbas", _radbas, _radbas_backward, (0, 1), (-2, 2), True, is_bump=True, is_gaussian=True
+    ),
     Transfer("radbasn", _radbasn, _radbasn_backward, (0, 1), (-2, 2), True, elementwise=False),
     Transfer("netinv", _netinv, _netinv_backward),
     Transfer("tribas", _tribas, _tribas_backward, (0, 1), (-1, 1), True, is_bump=True),

@@ -40,6 +40,7 @@ class WeightFunction(NamedTuple):
     is_product: bool = False  # it is w @ p
     is_distance: bool = False  # it is 0 where p equals a row of w
     highest: Callable[[Array, Array], Indices] | None = None
+    bind_squared: Callable[[Array], Weighting] | None = None  # like `bind`, for the squares of z
 
     def apply(self, w: Array, p: Array) -> Array:
         return self.bind(w)(p)
@@ -98,6 +99,10 @@ def _normalised_to_source(w: Array, p: Array, z: Array, d: Array) -> Array:
 
 def _differences(w: Array, p: Array) -> Array:
     return w.T[:, :, None] - p[:, None]
+
+
+def _squared_distances(w: Array) -> Weighting:
+    return Distances(w).squared
 
 
 def _negative_distances(w: Array) -> Weighting:
@@ -160,7 +165,7 @@ DOTPROD = WeightFunction("dotprod", _product, _product_by_weights, _product_to_s
 NORMPROD = WeightFunction(
     "normprod", partial(_bound, _normalised_product), _normalised_by_weights, _normalised_to_source
 )
-DIST = _distance("dist", Distances, _euclidean_slopes)
+DIST = _distance("dist", Distances, _euclidean_slopes)._replace(bind_squared=_squared_distances)
 NEGDIST = _distance("negdist", _negative_distances, _euclidean_slopes)._replace(highest=_nearest)
 MANDIST = _distance("mandist", partial(_bound, _city_block), _city_block_slopes)
 NETSUM = NetInputFunction("netsum", np.add, _slope_of_sum, is_sum=True)

@@ -1,5 +1,6 @@
 """Weight functions and net input functions, as users call them on arrays."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -143,14 +144,14 @@ def _combined(function: weighting.NetInputFunction, given: tuple[Any, ...]) -> A
     terms = [as_array(term, "Each term") for term in given]
     if any(term.ndim == 2 for term in terms):  # a flat bias has one value per row
         terms = [term[:, None] if term.ndim == 1 else term for term in terms]
-    try:
-        return np.array(function.apply(terms))
-    except ValueError:
+    full = max((term.shape for term in terms), key=lambda shape: (len(shape), math.prod(shape)))
+    if any(term.size != 1 and term.shape not in (full, (full[0], 1)) for term in terms):
         shapes = ", ".join(shape_text(term.shape) for term in terms)
         raise ValueError(
             f"The terms of {function.name} must have the same size, but they are {shapes}. "
             "Only a single column, such as a bias, is repeated."
-        ) from None
+        )
+    return np.array(function.apply(terms))
 
 
 def netsum(*terms: Data) -> Array:

@@ -6,6 +6,7 @@ import numpy as np
 
 from nnclone.arrays import Array
 from nnclone.engine.general.forward import Series, Trace
+from nnclone.engine.general.gaussians import gaussian_layers
 from nnclone.engine.general.plan import plan_for
 from nnclone.engine.general.reach import Reach
 from nnclone.engine.general.weights import Weights
@@ -21,7 +22,6 @@ _NEURON_COST = 15  # the element-wise work on one neuron and column, in multiply
 Result = tuple[Array, list[Array] | None]
 
 
-@np.errstate(all="ignore")
 def simulate(topology: Topology, flat: Array, feed: Feed) -> Result:
     """Return the outputs of the output layers, and the final layer states if any are read."""
     plan = plan_for(topology, feed.steps, all_layers=topology.layer_delay > 0)
@@ -30,15 +30,22 @@ def simulate(topology: Topology, flat: Array, feed: Feed) -> Result:
     def run(series: Series) -> Result:
         trace = Trace(plan, weights, series, for_derivatives=False)
         for group in plan.groups:
-            trace.drive(group)
+            node = group.nodes[0]
             if group.delays:
+                trace.drive(group)
                 trace.outputs.update(trace.stepped(group))
+            elif node.number in gaussians:
+                taps = series.taps(node.outer[0], trace.outputs)
+                trace.outputs[node.source] = gaussians[node.number](taps)
             else:
+                trace.drive(group)
                 trace.sweep(group, {})
         reach.watch(trace.outputs)
         return trace.network_outputs(), trace.final_states() if topology.layer_delay else None
 
-    result = _in_blocks(run, topology, feed)
+    with np.errstate(all="ignore"):  # as a decorator, NumPy's line would get the notice
+        gaussians = gaussian_layers(topology, weights)
+        result = _in_blocks(run, topology, feed)
     reach.report()
     return result
 
