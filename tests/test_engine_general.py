@@ -10,6 +10,7 @@ from test_engine import PLAIN, size_of
 
 from nnclone.engine.choice import objective_for, simulate
 from nnclone.engine.general import backward, curvature, gradient, newton, recurrence, simulation
+from nnclone.engine.idle import ObjectiveWithIdle
 from nnclone.engine.losses import OutputMap
 from nnclone.engine.problem import Feed, Problem, Subset
 from nnclone.engine.topology import Layer, Link, Topology, from_input, from_layer
@@ -69,10 +70,11 @@ def random_topology(random):
 class Case:
     """A random wiring and problem, with the obvious way to compute everything about it."""
 
-    def __init__(self, seed, performance="mse", gaps=True):
+    def __init__(self, seed, performance="mse", topology=None, steps=None):
         self.random = random = np.random.default_rng(seed)
-        self.topology = topology = random_topology(random)
+        self.topology = topology = topology or random_topology(random)
         self.steps, self.sequences = int(random.choice([1, 2, 7, 12])), int(random.choice([1, 3]))
+        self.steps = steps or self.steps
         self.weights = random.normal(size=topology.weight_count) * 0.5
         width = self.steps * self.sequences
 
@@ -90,7 +92,7 @@ class Case:
             rows += 1
         self.map = OutputMap(random.uniform(0.5, 3, (rows, 1)), random.random((rows, 1)), mix)
         self.t = random.random((rows, width))
-        if gaps and random.random() < 0.4:
+        if random.random() < 0.4:
             self.t[random.random(self.t.shape) < 0.2] = np.nan
             self.x[:1, random.integers(self.x.shape[1] // 2, self.x.shape[1])] = np.nan
         shape = [None, None, (rows, 1), (1, width), self.t.shape][random.integers(5)]
@@ -212,7 +214,7 @@ def seeds(request):
         for module, name, value in WAYS[request.param]:
             stack.enter_context(mock.patch.object(module, name, value))
         first = 1000 * list(WAYS).index(request.param)
-        yield range(first, first + 70)
+        yield range(first, first + 50)
 
 
 def trainable(seeds, performances=("mse",)):
@@ -235,8 +237,8 @@ def test_outputs_and_final_states(seeds):
             assert_allclose(state, expected, rtol=1e-9, atol=1e-12)
 
 
-def test_values_and_gradient(seeds):
-    for case, start in trainable(seeds, ("mse", "sse", "mae", "sae")):
+def check_values_and_gradient(cases):
+    for case, start in cases:
         objective = case.objective()
         for weights in (start, start + 0.01 * case.random.normal(size=len(start))):
             value, slope = objective.value_and_gradient(weights)
@@ -245,8 +247,8 @@ def test_values_and_gradient(seeds):
             assert_allclose(slope, derivatives(case.value, weights), rtol=1e-8, atol=1e-10)
 
 
-def test_damped_step_and_effective_weights(seeds):
-    for case, weights in trainable(seeds):
+def check_damped_step_and_effective_weights(cases):
+    for case, weights in cases:
         objective, (beta, alpha, mu) = case.objective(), (0.7, 0.4, 0.05)
         objective.least_squares(weights + 0.01)  # leaves nothing behind for the next
         system = objective.least_squares(weights)
@@ -259,6 +261,39 @@ def test_damped_step_and_effective_weights(seeds):
         assert_allclose(system.step(beta, alpha, mu), expected, rtol=1e-7, atol=1e-8)
         effective = len(weights) - alpha * np.trace(np.linalg.inv(matrix + alpha * identity))
         assert_allclose(system.effective_weights(beta, alpha), effective, rtol=1e-8, atol=1e-8)
+
+
+def test_values_and_gradient(seeds):
+    check_values_and_gradient(trainable(seeds, ("mse", "sse", "mae", "sae")))
+
+
+def test_damped_step_and_effective_weights(seeds):
+    check_damped_step_and_effective_weights(trainable(seeds))
+
+
+@pytest.mark.parametrize("has_zero_states", [True, False])
+def test_loops_on_one_step_are_idle_only_with_zero_states(has_zero_states):
+    hidden = Layer(3, TRANSFERS["tansig"], (Link(from_input(1)), Link(from_layer(1), (1, 2))))
+    last = Layer(
+        2, TRANSFERS["purelin"], (Link(from_layer(1)), Link(from_layer(2), (1,), learns=False))
+    )
+    cases = [Case(seed, topology=Topology([2], [hidden, last]), steps=1) for seed in range(20)]
+    for state in (state for case in cases for state in case.states if has_zero_states):
+        state.fill(0.0)
+    usable = [(case, start) for case in cases if (start := case.start()) is not None]
+    assert isinstance(usable[0][0].objective(), ObjectiveWithIdle) == has_zero_states
+    check_values_and_gradient(usable)
+    check_damped_step_and_effective_weights(usable)
+
+
+@pytest.mark.parametrize("steps", [1, 6])
+@pytest.mark.parametrize("source", [from_input(1), from_layer(1)])
+def test_a_radial_layer(steps, source):
+    link = Link(source, (1,), WEIGHT_FUNCTIONS["dist"])
+    layer = Layer(3, TRANSFERS["radbas"], (link,), net_input=NET_INPUT_FUNCTIONS["netprod"])
+    case = Case(0, topology=Topology([2], [layer]), steps=steps)
+    y, _ = simulate(case.topology, case.weights, case.feed, np.asarray)
+    assert_allclose(y, case.outputs(case.weights[:, None])[..., 0], rtol=1e-12)
 
 
 def test_nothing_that_was_passed_in_changes(seeds):

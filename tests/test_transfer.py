@@ -5,6 +5,8 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import nnclone as nn
+from nnclone.functions import transfer
+from nnclone.functions.transfer import TRANSFERS
 
 FORMULAS = {
     "tansig": lambda n: 2 / (1 + np.exp(-2 * n)) - 1,
@@ -15,6 +17,7 @@ FORMULAS = {
     "satlin": lambda n: n.clip(0, 1),
     "satlins": lambda n: n.clip(-1, 1),
     "radbas": lambda n: np.exp(-(n**2)),
+    "radbasn": lambda n: np.exp(-(n**2)) / np.exp(-(n**2)).sum(axis=0),
     "tribas": lambda n: np.where(abs(n) < 1, 1 - abs(n), 0),
     "elliotsig": lambda n: n / (1 + abs(n)),
     "hardlim": lambda n: 1.0 * (n >= 0),
@@ -27,7 +30,7 @@ each_function = pytest.mark.parametrize("name", FORMULAS)
 
 @each_function
 def test_formula_and_rank(name):
-    function, n = getattr(nn, name), N.copy()
+    function, n = getattr(transfer, name), N.copy()
     assert_allclose(function(n), FORMULAS[name](N), atol=1e-15, strict=False)
     assert function(n) is not n and np.array_equal(n, N)
     assert function(N[:, 0].tolist()).shape == (3,)
@@ -36,7 +39,7 @@ def test_formula_and_rank(name):
 
 @each_function
 def test_a_layer_applies_it_by_name_or_as_itself(name):
-    for given in (name, getattr(nn, name)):
+    for given in (name, getattr(transfer, name)):
         net = nn.newff(nn.minmax(N), [3], [given])
         net.IW[1, 1], net.b[1] = np.eye(3), [0, 0, 0]
         assert net.layers[1].transferFcn == name
@@ -46,14 +49,37 @@ def test_a_layer_applies_it_by_name_or_as_itself(name):
 @each_function
 def test_no_overflow(name):
     n = np.array([[-1e308, 1e3], [1e308, -1e3]])
-    a = getattr(nn, name)(n)
+    a = getattr(transfer, name)(n)
     assert np.isfinite(a).all()
-    assert_allclose(a.clip(-1, 1), FORMULAS[name](n.clip(-300, 300)).clip(-1, 1), atol=0.004)
+    limit = 20 if name == "radbasn" else 300  # its plain formula is 0 / 0 further out
+    assert_allclose(a.clip(-1, 1), FORMULAS[name](n.clip(-limit, limit)).clip(-1, 1), atol=0.004)
 
 
 @each_function
 def test_nan_stays_nan(name):
-    assert np.isnan(getattr(nn, name)([[np.nan], [1]])[0, 0])
+    assert np.isnan(getattr(transfer, name)([[np.nan], [1]])[0, 0])
+
+
+def test_netinv():
+    assert_array_equal(
+        transfer.netinv([[-4, 0, 0.5, np.inf, np.nan]]), [[-0.25, np.inf, 2, 0, np.nan]]
+    )
+
+
+def test_radbasn_keeps_its_ratios_where_every_bump_underflows():
+    assert_allclose(
+        transfer.radbasn([[30], [30.01]]), FORMULAS["softmax"](np.array([[0], [-0.6001]]))
+    )
+
+
+@pytest.mark.parametrize("name", [*FORMULAS, "netinv"])
+def test_slope_against_finite_differences(name):
+    function, random = getattr(transfer, name), np.random.default_rng(0)
+    n, d, direction = N + 0.03, *random.normal(size=(2, *N.shape))
+    change = (function(n + 1e-7 * direction) - function(n - 1e-7 * direction)) / 2e-7
+    by_n = d.copy()
+    TRANSFERS[name].backward(n, function(n), by_n, np.empty(N.shape))
+    assert_allclose((by_n * direction).sum(axis=0), (d * change).sum(axis=0), rtol=1e-6, atol=1e-7)
 
 
 def test_softmax_of_one_row_is_logsig():
