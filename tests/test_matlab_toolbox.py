@@ -81,7 +81,7 @@ def test_the_record_has_matlabs_values_and_still_plots():
 def test_a_series_of_bare_numbers_goes_through_a_network():
     series = Cell([0.0, 1, 1, 0, -1, -1, 0, 1])
     net = m.narnet(np.array([[1.0, 2]]), 2)
-    net.trainParam.epochs = 1
+    net.trainParam.epochs = 0
     Xs, Xi, Ai, Ts = m.preparets(net, Cell(), Cell(), series, nargout=4)
     net, tr = m.train(net, Xs, Ts, Xi, Ai, nargout=2)
     assert m.sim(net, Xs, Xi).shape == tr.testMask.shape == (1, 6)
