@@ -267,6 +267,23 @@ def test_toolbox_plots_fill_a_new_figure_and_spare_a_used_one():
     assert g.gcf().Number == 2 and g.figure().Number == 3
 
 
+def test_a_perceptrons_plots_mix_with_ordinary_ones():
+    points, classes = np.array([[0.0, 1], [0, 1]]), np.array([[0.0, 1]])
+    g.plot(ROW)
+    toolbox.plotpv(points, classes)
+    assert drawn() == [[[0], [0]], [[1], [1]]]
+    g.set(g.findobj(g.gca(), "type", "line"), "Color", "g")
+    g.hold("on")
+    toolbox.plotpv(points + 2, classes)
+    first = toolbox.plotpc(np.array([[1.0, 1]]), -0.5)
+    second = toolbox.plotpc(np.array([[1.0, 1]]), -5, first)
+    assert np.allclose(second.XData + second.YData, 5)
+    assert [line.get_color() == (0, 1, 0) for line in g.gca().drawing.lines] == [1, 1, 0, 0, 0]
+    g.hold("off")
+    toolbox.plotsom(np.eye(3))
+    assert g.gca().is_3d and g.gcf().Number == 1
+
+
 def test_a_plot_may_follow_a_toolbox_plot(recwarn):
     toolbox.plotregression(ROW, ROW)
     g.plot(ROW)

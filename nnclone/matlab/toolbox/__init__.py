@@ -11,11 +11,20 @@ from typing import Any
 from nnclone.matlab import base
 from nnclone.matlab.toolbox.forms import FORMS, Form, Function, draws, with_matlab_conventions
 from nnclone.matlab.toolbox.properties import get_property, set_property
-from nnclone.matlab.toolbox.special import genFunction, gensim, nntraintool, view
+from nnclone.matlab.toolbox.special import (
+    genFunction,
+    gensim,
+    nntraintool,
+    plotpc,
+    plotpv,
+    plotsom,
+    view,
+)
 from nnclone.network.network import Network
 
 _NOT_IN_MATLAB = {"compare", "run", "port"}
-_WRITTEN_HERE = (genFunction, gensim, get_property, nntraintool, set_property, view)
+_PLOTS = (plotpc, plotpv, plotsom, view)
+_WRITTEN_HERE = (genFunction, gensim, get_property, nntraintool, set_property, *_PLOTS)
 
 
 def _toolbox_functions() -> dict[str, Function]:
@@ -42,6 +51,7 @@ _FUNCTIONS.update({function.__name__: function for function in _WRITTEN_HERE})
 NETWORK_MAKERS = frozenset(name for name, f in _ORIGINALS.items() if _makes_network(name, f))
 # The functions that show no ``ans`` when they stand alone.
 SILENT = frozenset(name for name, function in _ORIGINALS.items() if draws(function))
+SILENT |= {function.__name__ for function in _PLOTS}
 
 __all__ = sorted(_FUNCTIONS)
 
