@@ -36,6 +36,7 @@ from nnclone.functions.transfer import BUILT_IN_TRANSFERS
 from nnclone.functions.weighting import WEIGHT_FUNCTIONS
 from nnclone.network.network import state_of
 from nnclone.network.ports import Port, step
+from nnclone.toolbox.maps import lvqnet, selforgmap
 
 X, T = iris_dataset()
 AWKWARD = "网络 coding: rot13 '\"\"\"\n%{\rraise SystemExit\u2028\nerror('ran') {x} */ ??/\n\\"
@@ -78,6 +79,9 @@ def static_networks():
     nets["radial"] = newrb(X, T, 0, 2, 6, 100)
     nets["general_regression"] = newgrnn(X[:, ::10], T[:, ::10], 0.5)
     nets["probabilistic"] = newpnn(X[:, ::10], T[:, ::10], 0.5)
+    for name, net in (("map", selforgmap([2, 2])), ("learning_vectors", lvqnet(6))):
+        net.trainParam.epochs = 2
+        nets[name] = train(net, X) if name == "map" else train(net, X, T)
     removing = feedforwardnet(3)
     for port in (removing.input, removing.output):
         port.processFcns = ["removerows", "mapminmax"]

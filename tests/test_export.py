@@ -11,7 +11,7 @@ from exported import AWKWARD_NAMES, T, X, assert_close, static_networks, two_in_
 from openpyxl import load_workbook
 from openpyxl.formula.translate import Translator
 
-from nnclone import genFunction, newff, save
+from nnclone import genFunction, newff, newgrnn, save
 from nnclone.cli import main
 from nnclone.files.markup import plain
 from nnclone.network.columns import InputColumn, TrainingColumns, attach_columns
@@ -155,6 +155,14 @@ def test_workbook_shows_names_and_results_without_calculating(tmp_path):
     cells = [cell for sheet in book for row in sheet.iter_rows() for cell in row]
     live = {(cell.parent.title, cell.row) for cell in cells if cell.data_type in "fe"}
     assert live == {("Predict", SAMPLE)}
+
+
+@pytest.mark.filterwarnings("error::nnclone.errors.NnWarning")
+def test_workbook_of_a_radial_network_starts_at_a_centre(tmp_path):
+    genFunction(newgrnn(X + 100, T, 0.01), tmp_path / "model.xlsx")
+    assert_close(
+        np.array(rows_of(tmp_path / "model.xlsx")[0][:7], float), [*X[:, 0] + 100, 1, 0, 0], ""
+    )
 
 
 def test_workbook_that_is_too_wide_is_refused(tmp_path):

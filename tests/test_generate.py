@@ -19,7 +19,6 @@ from octave import needs_octave, run_octave
 from records import KIND_CASES, SEQUENCE_CASES, each_case, read_case
 
 from nnclone import (
-    Network,
     configure,
     feedforwardnet,
     genFunction,
@@ -126,8 +125,6 @@ def test_python_function_carries_on_from_its_own_states(tmp_path):
 @each_case(lambda case: "net" in case.get("variables", {}), SEQUENCE_CASES + KIND_CASES)
 def test_matlabs_saved_networks_are_written(case, tmp_path):
     net = read_case(case).net
-    if not isinstance(net, Network):
-        pytest.skip(net.reason)
     function = python_function(net, tmp_path / "f.py")
     x, xi, ai = cells_for(net, 2)
     if net.numInputs == net.numOutputs == 1 and not (net.numInputDelays or net.numLayerDelays):

@@ -100,6 +100,12 @@ def _ranges_and_example(state: State) -> tuple[Array, Array]:
         row += len(column.row_names())
     example = np.where(np.isfinite(ranges), ranges, 0).mean(axis=1)
     example[first_categories], example[other_categories] = 1, 0
+    # A radial network says nothing far from its centres, so one of those is the better example.
+    first = state.topology.layers[0]
+    for link in first.links if first.transfer.is_bump and len(state.inputs) == 1 else ():
+        if link.source.is_input and link.function.is_distance and link.delays == (0,):
+            centre = state.topology.part(state.weights, 1, link.source)[0]
+            example = np.nan_to_num(state.input.reverse(centre[:, None]).ravel())
     return ranges, example
 
 

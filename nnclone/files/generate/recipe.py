@@ -102,7 +102,7 @@ class Recipe(NamedTuple):
     layer_delay: int
     has_flat_output: bool
     input_ranges: Array  # (rows of all inputs, 2), from the training samples
-    example: Array  # one sample within those
+    example: Array  # a sample for which the network has an answer
     classes: tuple[str, ...]
 
     @property

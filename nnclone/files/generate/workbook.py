@@ -65,7 +65,7 @@ def _letters(column: int) -> str:
 
 def _put(sheet: Any, row: int, column: int, value: str | float, *, bold: bool = False) -> None:
     """Store a number with all its digits, or a text that is never read as a formula."""
-    from openpyxl.styles import Font
+    from openpyxl.styles import Alignment, Font
 
     cell = sheet.cell(row, column)
     if isinstance(value, str):
@@ -75,7 +75,9 @@ def _put(sheet: Any, row: int, column: int, value: str | float, *, bold: bool = 
     else:
         cell.value = "#N/A"
     if bold:
-        cell.font = Font(bold=True)
+        cell.font = Font(cell.font.name, cell.font.size, bold=True)
+    if bold and column >= _FIRST_COLUMN:  # a heading stands over its numbers
+        cell.alignment = Alignment(horizontal="right", wrap_text=True)
 
 
 def _fill(colour: str) -> Any:
