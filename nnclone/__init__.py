@@ -53,8 +53,17 @@ from nnclone.plots import (
     postreg,
     view,
 )
+from nnclone.plots.maps import (
+    plotsomhits,
+    plotsomnc,
+    plotsomnd,
+    plotsomplanes,
+    plotsompos,
+    plotsomtop,
+)
 from nnclone.plots.series import ploterrcorr, plotinerrcorr, plotresponse
 from nnclone.plots.training import plotperf
+from nnclone.plots.vectors import plotpc, plotpv, plotsom
 from nnclone.stream import rand, randi, randn, randperm, rands, rng, setdemorandstream, unidrnd
 from nnclone.structs import CharMatrix, Struct, StructArray
 from nnclone.studies.comparing import compare
@@ -323,11 +332,20 @@ __all__ = [
     "ploterrhist",
     "plotfit",
     "plotinerrcorr",
+    "plotpc",
     "plotperf",
     "plotperform",
+    "plotpv",
     "plotregression",
     "plotresponse",
     "plotroc",
+    "plotsom",
+    "plotsomhits",
+    "plotsomnc",
+    "plotsomnd",
+    "plotsomplanes",
+    "plotsompos",
+    "plotsomtop",
     "plottrainstate",
     "poslin",
     "postmnmx",
