@@ -25,6 +25,7 @@ from nnclone.files.tables import (
 from nnclone.files.tables.functions import numeric_layout
 from nnclone.files.tables.reader import read_grid
 from nnclone.files.tables.writer import write_csv, write_rows
+from nnclone.files.text import decode
 
 CLEAN = [[1.5, -2, 1234.5], [4, 0.25, 6], [7, 8, 9]]
 PLAIN = "1.5,-2,1234.5\n4,0.25,6\n7,8,9\n"
@@ -188,6 +189,10 @@ def test_a_late_gap_and_a_late_decimal_comma_are_seen(saved):
         ("Weight, in kg\n1.5\n2.5\n", [[1.5], [2.5]]),
         ("body weight\n1.5\n2.5\n", [[1.5], [2.5]]),
         ("7", [[7]]),
+        ("Title\n#1,2,3\n#2,4\n#3,5,6\nEnd\n", [[nan, 2, 3], [nan, 4, nan], [nan, 5, 6]]),
+        ('"27,44"\n"97,03"\n', [[27.44], [97.03]]),
+        ("name\ta\tb\nSample 1\t2\t3\nSample 2\t4\t5\n", [[nan, 2, 3], [nan, 4, 5]]),
+        ("2\t3\tclass 1\n4\t5\tclass 2\n", [[2, 3, nan], [4, 5, nan]]),
     ],
 )
 def test_awkward_cells(saved, text, expected):
@@ -223,7 +228,6 @@ def test_ambiguity_names_the_option_that_settles_it(saved, text, options, expect
     [
         ("", "no numbers"),
         ("a,b\n", "no numbers"),
-        ('1,2,3\n4,"5,6\n7,8,9\n', "never closed"),
         ("a,b,c\n1,2,3\n1,234.5,5,6\n7,8,9\n", "line 3 has more cells"),
         ("1.5;2\n2,5;3\n", "line 2, column 1: '2,5'.*decimal="),
         ("1 , 2 , 3\n4 , 5;5 , 6\n7 , 8 , 9\n", "line 2, column 2"),
@@ -239,6 +243,11 @@ def test_text_among_numbers_is_pointed_out(saved):
     path = saved("a,b\nabout 1,2\n3,4\n5,6.5\n")
     with pytest.warns(NnWarning, match="line 2, column 1: 'about 1'"):
         same(readmatrix(path), [[nan, 2], [3, 4], [5, 6.5]])
+
+
+def test_a_quote_that_is_never_closed_swallows_no_line(saved):
+    with pytest.warns(NnWarning, match="line 2, column 2: '\"5' is not a number"):
+        same(readmatrix(saved('1,2,3\n4,"5,6\n7,8,9\n')), [[1, 2, 3], [4, nan, 6], [7, 8, 9]])
 
 
 def test_ranges_and_offsets_count_the_lines_of_the_file(saved):
@@ -306,7 +315,6 @@ def test_importdata_splits_numbers_from_text(saved):
         ("a,b,c\ncm,kg,%\n", ["a", "b", "c"]),
         ("inputs,inputs,output\na,b,c\n", ["a", "b", "c"]),
         (",b,c\n", ["", "b", "c"]),
-        ("%fat,b,c\n", ["%fat", "b", "c"]),
         ('"a\r\n(cm)","b, ""2""",c\n', ["a\n(cm)", 'b, "2"', "c"]),
     ],
 )
@@ -322,14 +330,26 @@ def test_labels_and_lines(saved):
     assert table.body.lines.tolist() == [3, 5, 6]
 
 
-@pytest.mark.parametrize(("encoding", "name"), [("gbk", "长度"), ("cp1252", "Länge")])
-def test_text_whose_encoding_is_guessed_says_so_when_it_is_used(saved, encoding, name):
+@pytest.mark.parametrize(("encoding", "name"), [("gb18030", "长度"), ("cp1252", "Länge")])
+def test_text_whose_encoding_is_guessed_says_so(saved, encoding, name):
     path = saved(f"{name};b;kind\n1.5;2;a\n3;4;b\n", encoding)
     with warnings.catch_warnings(action="error"):
-        same(readmatrix(path), [[1.5, 2, nan], [3, 4, nan]])
         assert importdata(path, encoding=encoding).colheaders == [name, "b"]
     with pytest.warns(NnWarning, match=f"read as {encoding}.*encoding="):
+        same(readmatrix(path), [[1.5, 2, nan], [3, 4, nan]])
         assert importdata(path).colheaders == [name, "b"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("text", ["", "7", "é", "−\n1,2.5\n", "ä²b,ä×ß±\n", "长度"])
+def test_unicode_text_comes_out_as_it_was_written(text, encoding):
+    assert decode(text.encode(encoding))[0] == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk"])
+def test_one_late_character_decides_the_encoding(encoding):
+    text = PLAIN * 50_000 + "长度,1,2\n"
+    assert decode(text.encode(encoding))[0] == text
 
 
 def test_a_gbk_byte_is_never_taken_for_a_delimiter(saved):

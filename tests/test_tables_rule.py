@@ -60,8 +60,6 @@ def assert_rule(path, rows, **choices):
         assert "header_lines=" in str(error) or "Write NaN" in str(error)
         return None
     header = layout.names.lines.tolist() if layout.names else []
-    if not header and path.suffix == ".csv" and str(rows[0][0]).startswith(("# ", "%")):
-        header = list({1} - {*named, *layout.body.lines})  # as np.savetxt writes its header
     data = layout.body.lines.tolist()
     accounted = [*header, *data, *named]
     assert len(set(accounted)) == len(accounted)
@@ -134,7 +132,8 @@ def test_rows_at_the_edges_are_read_as_those_in_the_middle(tmp_path, text, expec
         ("x,y,z\nlb,lb,lb\n", ["x", "y", "z"], [2]),
         ("Title,,\n\nx,y,z\n", ["x", "y", "z"], [1]),
         ("Made,by,Bob\n\nx,y,z\n", ["x", "y", "z"], [1]),
-        ("# x,y,z\n", None, []),
+        ("# x,y,z\n", None, [1]),
+        ("%fat,y,z\n", None, [1]),
     ],
 )
 def test_lines_around_the_header_are_named(tmp_path, above, header, named):

@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nnclone.arrays import Array, Indices, as_count
-from nnclone.errors import notice
 
 # What a cell holds. MISSING is a value that is said to be unknown: NaN, NA, ? or #DIV/0!.
 # UNCLEAR is a numeral whose value depends on a decimal separator that the file does not prove.
@@ -65,8 +64,6 @@ class Grid:
     lines: Indices  # each row's number in the file, from 1
     lengths: Indices  # how many cells each row has in the file
     is_workbook: bool = False
-    comments: tuple[int, ...] = ()  # the lines that were skipped although they look like rows
-    guessed_encoding: str | None = None
 
     @classmethod
     def blank(cls, name: str, lines: Indices, lengths: Indices) -> Self:
@@ -104,11 +101,6 @@ class Grid:
         word: str | None = self.words[row, column]
         if word is None:
             return number_text(float(self.numbers[row, column])) if self.kinds[row, column] else ""
-        if self.guessed_encoding and not word.isascii():
-            notice(
-                f"{self.name} is not UTF-8, so its text is read as {self.guessed_encoding}. If the "
-                "text looks wrong, pass the file's encoding, such as encoding='gbk'."
-            )
         return word
 
     def row_words(self, row: int) -> list[str]:
@@ -119,13 +111,10 @@ class Grid:
         """Return a column as text."""
         return [self.word(row, column) for row in range(len(self.lines))]
 
-    @property
-    def row_unit(self) -> str:
-        return "row" if self.is_workbook else "line"
-
     def place(self, row: int, column: int) -> str:
         """Say where a cell is, for a message."""
-        return f"{self.name}, {self.row_unit} {self.lines[row]}, column {column + 1}"
+        unit = "row" if self.is_workbook else "line"
+        return f"{self.name}, {unit} {self.lines[row]}, column {column + 1}"
 
 
 class Area(NamedTuple):
@@ -139,8 +128,7 @@ class Area(NamedTuple):
     def of(self, grid: Grid) -> Grid:
         """Return the cells within the range."""
         inside = (grid.lines >= self.top) & (grid.lines <= (self.bottom or np.inf))
-        comments = tuple(n for n in grid.comments if self.top <= n <= (self.bottom or n))
-        return replace(grid, comments=comments).part(span(inside), slice(self.left - 1, self.right))
+        return grid.part(span(inside), slice(self.left - 1, self.right))
 
 
 def parse_area(area: Any) -> Area | None:

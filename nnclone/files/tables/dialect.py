@@ -1,69 +1,64 @@
 """What separates the cells of a text file, and which of its lines are comments."""
 
+import csv
 import re
+from contextlib import suppress
+from statistics import mode
 
+import numpy as np
+
+from nnclone.arrays import Indices
 from nnclone.errors import notice
 from nnclone.files.tables.numerals import SHEET_ERROR, is_numeral
+from nnclone.files.tables.remarks import notice_left_out
 
 SPACE = " "  # as a delimiter: any run of spaces and tabs
-DELIMITERS = ("\t", ";", ",", "，", "|", SPACE)  # the earlier wins a tie
-_SAMPLE_LINES = 100
-_SAMPLE_CHARACTERS = 1000
-_COMMENT = rf" *(?!{SHEET_ERROR}(?:[,;|\t ]|$)|#+[,;\t][-0-9])(?:[%#]|//|```)"
-# Numbers, then a remark with no further cells in it.
-_REMARK = rf"([-+0-9eE.,;\t ]++)(?<= )(?!{SHEET_ERROR})[%#] *+[^\s0-9,;](?!.*[,;\t] *+[-0-9]).*"
-
-
-def take_comments(lines: list[str]) -> dict[int, str]:
-    """Blank out the comments in `lines`, and return the whole-line ones by position."""
-    comments = {}
-    for n, line in enumerate(lines):
-        if "%" in line or "#" in line or "//" in line or "```" in line:
-            if re.match(_COMMENT, line):
-                comments[n], lines[n] = line.lstrip(SPACE), ""
-            elif remark := re.fullmatch(_REMARK, line):
-                lines[n] = remark[1]
-    return comments
-
-
-def restore_rows(lines: list[str], comments: dict[int, str], delimiter: str) -> list[int]:
-    """Put back the comments that are rows: one labelled ``#4``, or the header ``%fat,b,c``.
-
-    Return the positions of the others that have the table's number of cells.
-    """
-    others = [line for line in lines if line] or list(comments.values())
-    rows = [split(line, delimiter) for line in others[-_SAMPLE_LINES:]]
-    rows = [row for row in rows if any(map(is_numeral, row))] or rows
-    width = sorted(map(len, rows))[len(rows) // 2]
-    has_labels = width > 1 and 2 * sum(is_numeral(row[0]) for row in rows if row) < len(rows)
-    first = next((n for n, line in enumerate(lines) if numerals(line, delimiter)), 0)
-    skipped = []
-    for n, line in comments.items():
-        if len(split(line.lstrip("%#/ ") if delimiter == SPACE else line, delimiter)) != width:
-            continue
-        is_header = n + 1 == first and not any(lines[:n]) and not numerals(line, delimiter)
-        is_name = re.match(r"[%#][^\s#]", line) and (delimiter != SPACE or not is_header)
-        if is_name and (is_header or (has_labels and line[0] == "#")):
-            lines[n] = line
-        elif not is_header or len(numerals(lines[first], delimiter)) < width - has_labels:
-            skipped.append(n)
-    return skipped
+BETWEEN = "\x1f"  # stands between cells once their quotes are gone
+QUOTED = r'"(?<![^\s,;，|]")(?:[^"]++|"")*+"(?![^\s,;，|])'
+# Numbers, then a comment with no further cells in it.
+REMARK = rf"(?m)^([-+\deE.,;\t ]++)(?<= )(?!{SHEET_ERROR})[%#] *+[^\s\d,;](?!.*[,;\t] *+[-\d]).*"
+_DELIMITERS = ("\t", ";", ",", "，", "|", SPACE)  # the earlier wins a tie
+_COMMENT = re.compile(rf" *(?!{SHEET_ERROR}(?:[,;|\t ]|$))(?:[%#]|//|```)")
+# Spaces separate nothing in "1 , 2", nor in a label such as "Sample 1" between tabs.
+_SPACES_ARE_TEXT = r"\s[,;|]\s|(^|\t)[^\W\d][^\t]* \d+\t|\t[^\W\d][^\t]* \d+$"
+_NAME = re.compile(r"#[^\s#]")  # such as "#4 sieve", which may be no comment
 
 
 def split(line: str, delimiter: str) -> list[str]:
-    """Return the cells of a line."""
-    if delimiter != SPACE:
-        return line.split(delimiter)
-    line = line.rstrip("; \t")  # a row that was copied out of a script ends with a semicolon
-    return line.split() if line.isascii() else re.findall(r"[^ \t\u3000]+", line)
+    """Return the cells of a line. A quote that is never closed is an ordinary character."""
+    if delimiter == SPACE:
+        if line.isascii() and '"' not in line:
+            return line.split() or [""]
+        line, delimiter = BETWEEN.join(re.findall(rf"{QUOTED}|[^ \t\u3000]+", line)), BETWEEN
+    if '"' in line and line.count('"') % 2 == 0:
+        with suppress(csv.Error):  # such as a cell of over 128 KiB
+            return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+    return line.split(delimiter)
+
+
+def _numerals(line: str, delimiter: str) -> list[str]:
+    return list(filter(is_numeral, split(line, delimiter)))
+
+
+def _sample(lines: list[str]) -> list[str]:
+    """Return the first lines and some later ones, without comments and marks in quotes."""
+    lines = list(filter(None, lines))
+    lines = lines[:100] + lines[100 :: len(lines) // 100 + 1]
+    lines = [line for line in lines if _NAME.match(line) or not _COMMENT.match(line)]
+    return [re.sub(QUOTED, lambda cell: re.sub(r"[^\w.:/-]", "", cell[0]), line) for line in lines]
+
+
+def _typical_rows(lines: list[str], delimiter: str) -> list[list[str]]:
+    """Return the lower rows, each once for each of its numbers, with the shortest first."""
+    rows = [split(line, delimiter) for line in _sample(lines) or [""]]
+    rows = [row for row in rows for cell in row if is_numeral(cell)] or rows
+    return sorted(rows[(len(rows) - 1) // 2 :], key=len)
 
 
 def choose_delimiter(name: str, lines: list[str], skip: int, decimal: str | None, csv: bool) -> str:
     """Return the delimiter under which most digits below the first `skip` lines are numbers."""
-    below = list(filter(None, lines[skip:]))
-    below = below[:_SAMPLE_LINES] + below[_SAMPLE_LINES :: len(below) // _SAMPLE_LINES + 1]
-    below = [line[:_SAMPLE_CHARACTERS].rstrip("; ") for line in below]
-    present = [mark for mark in DELIMITERS if any(mark in line for line in below)]
+    below = [line[:1000].rstrip("; ") for line in _sample(lines[skip:])]
+    present = [mark for mark in _DELIMITERS if any(mark in line for line in below)]
     scores = {mark: [_digits(line, mark) for line in below] for mark in [*present, SPACE]}
     best = max(scores, key=lambda mark: sum(scores[mark]))
     rows = [line for line, digits in zip(below, scores[best], strict=True) if digits]
@@ -72,24 +67,18 @@ def choose_delimiter(name: str, lines: list[str], skip: int, decimal: str | None
     commas = {row.count(",") for row in rows} - {0}
     if best in (",", SPACE) and commas == {1} and sum(scores[SPACE]) >= sum(scores[","]):
         if not (decimal or csv):
-            above = [*filter(None, lines[:skip]), *below[: below.index(rows[0])]]
+            above = _sample(lines[:skip]) + below[: below.index(rows[0])]
             _check_two_columns(name, rows, above[-1] if above else "")
         return SPACE if decimal == "," else ","
-    tabs, values = {row.count("\t") for row in rows}, {len(row.split()) for row in rows}
-    is_padded_with_tabs = best == "\t" and len(tabs) > 1 and len(values) == 1
-    # In one column of numbers, the marks in the title separate nothing.
-    return SPACE if is_padded_with_tabs or not any(best in row for row in rows) else best
-
-
-def numerals(line: str, delimiter: str) -> list[str]:
-    """Return the cells of a line that are numerals, without the marks that stood in quotes."""
-    return list(filter(is_numeral, split(re.sub("[\x10-\x1b]", "", line), delimiter)))
+    lengths, values = ({len(split(row, mark)) for row in rows} for mark in (best, SPACE))
+    is_padded_with_tabs = best == "\t" and len(lengths) > 1 and len(values) == 1
+    return SPACE if is_padded_with_tabs or lengths == {1} else best
 
 
 def _digits(line: str, delimiter: str) -> int:
-    if delimiter == SPACE and {",", ";", "|"} & set(split(line, SPACE)):  # the spaces only pad
+    if delimiter == SPACE and re.search(_SPACES_ARE_TEXT, line):
         return 0
-    return sum(map(str.isdigit, "".join(numerals(line, delimiter))))
+    return sum(map(str.isdigit, "".join(_numerals(line, delimiter))))
 
 
 def _check_two_columns(name: str, rows: list[str], header: str) -> None:
@@ -106,3 +95,38 @@ def _check_two_columns(name: str, rows: list[str], header: str) -> None:
         raise ValueError(doubt)
     if re.search("[2-9]|[0-9]{2}", "\n".join(rows)):  # a table of 0 and 1 leaves no doubt
         notice(f"{doubt} They are read as two columns, as in MATLAB.")
+
+
+def find_comments(name: str, lines: list[str], skip: int, delimiter: str) -> list[int]:
+    """Return the positions of the comments, and name those that have the table's cells."""
+    rows = _typical_rows(lines[skip:], delimiter)
+    width = mode(map(len, rows))
+    has_labels = width > 1 and not mode(is_numeral(row[0]) for row in rows)
+    marked = [n for n in range(skip, len(lines)) if _COMMENT.match(lines[n])]
+    full = {n for n in marked if len(split(lines[n].lstrip("%#/ "), delimiter)) == width}
+    named = [n for n in marked if has_labels and _NAME.match(lines[n])]
+    labelled = {n for n in named if n in full or _numerals(lines[n], delimiter)}
+    notice_left_out(name, [n + 1 for n in sorted(full - labelled)])
+    return [n for n in marked if n not in labelled]
+
+
+def join_titles(name: str, numbers: Indices, lines: list[str]) -> None:
+    """Make each title one cell, and refuse rows with gaps: spaces do not show which is empty."""
+    width = mode(map(len, _typical_rows(lines, BETWEEN)))
+    lengths = np.array([line.count(BETWEEN) + 1 for line in lines])
+    usual = np.flatnonzero(lengths == width).tolist()
+    first = next((n for n in usual if _numerals(lines[n], BETWEEN)), 0)
+    last = next((n for n in usual[::-1] if _numerals(lines[n], BETWEEN)), 0)
+    usual_count = len(_numerals(lines[last], BETWEEN)) if lines else 0
+    for n in np.flatnonzero(lengths != width).tolist():
+        count = len(_numerals(lines[n], BETWEEN))
+        # A row whose label has spaces in it still has all its numbers.
+        is_row = first < n < last or 2 * count > lengths[n] or count == usual_count < width
+        if count and is_row:
+            raise ValueError(
+                f"{name}, line {numbers[n]} has {lengths[n]} values where other lines "
+                f"have {width}. Spaces do not show where they belong. Write NaN in each gap, pass "
+                "header_lines= to skip a title, or delimiter=' ' to fill rows from the left."
+            )
+        if count or (n + 1, lengths[n] + 1) != (first, width):  # R's header is one cell short
+            lines[n] = lines[n].replace(BETWEEN, SPACE)

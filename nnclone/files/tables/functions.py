@@ -8,12 +8,12 @@ from nnclone.arrays import Array, Data, as_count
 from nnclone.errors import check_nargout
 from nnclone.files.atomic import FileName
 from nnclone.files.tables.cells import EMPTY, NUMBER, Area, Grid, parse_area, span
-from nnclone.files.tables.layout import Layout, find_layout
+from nnclone.files.tables.layout import TableParts, find_layout
 from nnclone.files.tables.reader import read_grid, reading_options
 from nnclone.files.tables.remarks import check_numbers, notice_left_out
 
 
-def numeric_layout(grid: Grid, header_lines: int | None, **choices: bool) -> Layout:
+def numeric_layout(grid: Grid, header_lines: int | None, **choices: bool) -> TableParts:
     """Return the layout of a table that must hold numbers."""
     if not (grid.kinds >= NUMBER).any():
         raise ValueError(f"{grid.name} holds no numbers: it is empty or has only text.")
@@ -32,12 +32,9 @@ def _read_block(
         block = numeric_layout(grid, header_lines).body
     elif wanted.top > 1 or wanted.bottom:
         block = _cut(grid, wanted)
-    elif grid.is_workbook:  # a range of whole columns, such as 'B:D', leaves out the header
-        body = numeric_layout(grid, header_lines, blanks=True).body
-        lines = body.trimmed(body.kinds).lines
-        block = wanted._replace(top=lines[0], bottom=lines[-1]).of(grid)
-    else:
-        block = wanted.of(numeric_layout(grid, header_lines).body)
+    else:  # a range of whole columns, such as 'B:D', leaves out the header
+        body = numeric_layout(grid, header_lines, blanks=grid.is_workbook).body
+        block = wanted.of(grid.part(np.isin(grid.lines, body.trimmed(body.kinds).lines)))
     if not block.kinds.size:
         raise ValueError(f"{grid.name} has no cells in the range that was asked for.")
     check_numbers(block)
@@ -50,7 +47,8 @@ def _cut(grid: Grid, area: Area) -> Grid:
         return area.of(grid)
     rows = Area(area.top, 1, area.bottom).of(grid)
     is_blank = ~rows.kinds.any(axis=1)
-    notice_left_out(rows, is_blank & (rows.lengths >= span(rows.kinds.any(axis=0)).stop))
+    is_full = rows.lengths >= span(rows.kinds.any(axis=0)).stop
+    notice_left_out(grid.name, rows.lines[is_blank & is_full].tolist())
     return area.of(rows.part(~is_blank))
 
 
@@ -61,7 +59,7 @@ def _around_numbers(grid: Grid) -> Grid:
     left_out = np.all(grid.kinds[:, columns], axis=1) & columns.any()
     left_out[rows] = False
     left_out[np.flatnonzero(left_out[: rows.start])[:1]] = False  # the header
-    notice_left_out(grid, left_out)
+    notice_left_out(grid.name, grid.lines[left_out].tolist())
     return grid.part(rows)
 
 

@@ -15,14 +15,12 @@ from nnclone.files.tables.cells import EMPTY, MISSING, NUMBER, TEXT, Grid, span
 from nnclone.files.tables.numerals import GARBLED, is_numeral
 from nnclone.files.tables.remarks import count_summary_rows, notice_left_out
 
-_UNIT = r"[(\[（].*|[%°℃].?|-+|[kcmµ]?[gmsL]|[kMG]?(Pa|Hz)|[kMm][NVAWJ]|\w{1,3}/\w{1,3}|units?|ppm"
-_DATE = r"[0-9]{4}(\.[0-9]{1,2}){2}|([0-9]{1,2}\.){2}[0-9]{2,4}"
-_READING = rf"(?!({_DATE})$){GARBLED}|[<>≤≥＜＞]=? ?[-+]?[0-9.,]+|N\.?D\.?|n\.?d\.?|BDL|<?LO[DQ]"
-_PROSE = r".*(: |：|\S \S+ \S)"
+_UNIT = r"[(\[（%°℃-].*|\w{1,3}/\w{1,3}|[kcmµMG]?([gmsL]|Pa|Hz)|[kM][NVW]"
+_READING = rf"[<>≤≥＜＞].*|(?i:n\.?d\.?)|BDL|LO[DQ]|{GARBLED}"
 
 
-class Layout(NamedTuple):
-    """The parts of a table."""
+class TableParts(NamedTuple):
+    """The data of a table, and what stands above it."""
 
     body: Grid
     above: Grid  # everything above the data, the header included
@@ -35,6 +33,9 @@ class Layout(NamedTuple):
         return ["", *names[:-1]] if names and self.has_row_names else names
 
 
+Layout = TableParts  # the name that nnclone.cli imports
+
+
 def find_layout(
     grid: Grid,
     header_lines: int | None = None,
@@ -42,7 +43,7 @@ def find_layout(
     samples: bool = False,
     gaps: bool = False,
     blanks: bool = False,
-) -> Layout:
+) -> TableParts:
     """Split `grid` into header and data, and name the rows that are left out.
 
     `header_lines` says where the data starts. With `samples`, closing rows of statistics and the
@@ -67,14 +68,15 @@ def find_layout(
     keeps_blank_rows = gaps or blanks or (grid.is_workbook and rows.used.sum() == 1)
     is_data = (rows.filled > 0) | (rows.is_full & keeps_blank_rows)
     is_data[:start] = is_data[stop:] = False
-    notice_left_out(grid, rows.is_full & ~is_data & (np.arange(len(is_data)) != header))
+    is_header = np.arange(len(is_data)) == header
+    notice_left_out(grid.name, grid.lines[rows.is_full & ~is_data & ~is_header].tolist())
 
-    body = grid.part(slice(start, stop) if is_data[start:stop].all() else is_data)
-    used = span(body.kinds.any(axis=0) | (header is not None and grid.kinds[header] != EMPTY))
+    used = span((is_data | is_header) @ (grid.kinds != EMPTY))
     columns = slice(used.start if grid.is_workbook else 0, used.stop)
-    body, above = body.part(columns=columns), grid.part(np.flatnonzero(rows.filled[:start]))
+    body = grid.part(slice(start, stop) if is_data[start:stop].all() else is_data, columns)
+    above = grid.part(np.flatnonzero(rows.filled[:start]))
     names = None if header is None else grid.part([header], columns)
-    return Layout(body, above, names, names is not None and _has_row_names(body, names))
+    return TableParts(body, above, names, names is not None and _has_row_names(body, names))
 
 
 class _Rows:
@@ -85,10 +87,12 @@ class _Rows:
         self.filled, is_numeral = np.count_nonzero(grid.kinds, axis=1), grid.kinds >= NUMBER
         numbered = np.flatnonzero(is_numeral.any(axis=1) if is_numeral.any() else self.filled)
         # Rows from the lower half show the table without its export details.
-        self.typical = grid.part(numbered[len(numbered) // 2 :: len(numbered) // 200 + 1])
-        self.used = self.typical.kinds.any(axis=0)
-        self.numeric = is_numeral.any(axis=0) & ~(self.typical.holds_text() & grid.holds_text())
-        self.width = min(np.bincount(self.typical.lengths).argmax(), span(self.used).stop)
+        typical = grid.part(numbered[len(numbered) // 2 :: len(numbered) // 200 + 1])
+        self.used = typical.kinds.any(axis=0)
+        self.numeric = is_numeral.any(axis=0) & ~(typical.holds_text() & grid.holds_text())
+        labels = typical.words[:, ~self.numeric].ravel().tolist()
+        self.labels = set(map(_stem, filter(None, labels)))
+        self.width = min(np.bincount(typical.lengths).argmax(), span(self.used).stop)
         self.is_full = grid.lengths >= self.width
         self.has_number = is_numeral @ self.numeric
         self.has_text = (grid.kinds == TEXT) @ self.numeric
@@ -99,38 +103,37 @@ class _Rows:
         is_clean = self.has_number & ~self.has_text & self.is_complete
         first = int(np.argmax(is_clean if is_clean.any() else self.has_number))
         worded = [n for n in range(first) if self.has_text[n] and not self.is_sample(n)]
-        header = self.find_header([n for n in worded if self.is_mostly_names(n)])
+        header = self.find_header(list(filter(self.is_mostly_names, worded)))
         if header is not None:
-            # The next line may hold units, and so may a later one that looks like it.
             start = header + 1
-            for row in range(start, first):
-                if self.has_number[row] or self.is_sample(row):
+            for row in filter(self.filled.item, range(start, first)):
+                is_next = start == header + 1 and row in worded and not self.gaps
+                if self.has_number[row] or not (is_next or self.is_units(row)):
                     break
-                is_next = row in worded and not (self.gaps or self.filled[header + 1 : row].any())
-                start = row + 1 if is_next or self.is_units(row) else start
+                start = row + 1
             return header, start
-        for row in worded:
-            if self.is_complete[row] and self.has_number[row]:
-                line = self.grid.lines[row]
-                raise ValueError(
-                    f"{self.grid.name}, line {line} has text among numbers, so it may be a header "
-                    f"or data. Pass header_lines={line} or {line - 1}."
-                )
-        below_titles = range(max(worded, default=-1) + 1, first)
-        return None, next(filter(self.is_data, below_titles), first)
+        for line in self.grid.lines[worded][(self.is_complete & self.has_number)[worded]]:
+            raise ValueError(
+                f"{self.grid.name}, line {line} has text among numbers, so it may be a header "
+                f"or data. Pass header_lines={line} or {line - 1}."
+            )
+        return None, next(filter(self.is_data, range(max(worded, default=-1) + 1, first)), first)
 
     def find_header(self, rows: list[int]) -> int | None:
-        """Return the row that names most columns, if any names over half."""
-        # Titles and export details have one or two cells, so in such a table the lower row wins.
-        lower_wins = self.used.sum() <= 2 and self.numeric[self.used].all() and not self.gaps
+        """Return the first row with the most different names, if it names over half the columns."""
+        # Titles and export details have one or two cells, so in such a table the last row wins.
+        if self.used.sum() <= 2 and self.numeric[self.used].all() and not self.gaps:
+            rows = rows[::-1]
         ranks = {}
         for row in rows:
-            named = (self.grid.kinds[row] != EMPTY)[self.used]
+            named = self.grid.kinds[row, self.used] != EMPTY
             if named.any() and (named.mean() > 0.5 or named[1:].all()):  # an index has no name
-                count = len(set(self.grid.words[row, self.used]) - {None})
-                count -= self.filled[row] > self.width
-                paragraph = np.count_nonzero(self.filled[:row] == 0)
-                ranks[row] = not self.is_units(row), count, paragraph, row if lower_wins else -row
+                names = set(self.grid.words[row, self.used]) - {None}
+                ranks[row] = (
+                    not self.is_units(row),
+                    len(names),
+                    self.filled[row + 1 : row + 2].any(),
+                )
         return max(ranks, key=lambda row: ranks[row], default=None)
 
     def words(self, row: int, *kinds: int) -> list[str]:
@@ -153,26 +156,27 @@ class _Rows:
         is_one_word = self.gaps and len(words) > 1 == len(set(words)) and not self.is_units(row)
         if words and (is_one_word or all(re.fullmatch(_READING, word) for word in words)):
             return True
-        shapes = list(map(_shape, self.grid.words[row]))
-        return bool(self.is_full[row]) and any(
-            shapes.count(shapes[column]) == 1  # unlike the header x1,x2,x3
-            and shapes[column] in map(_shape, self.typical.words[:, column])
-            for column in np.flatnonzero(self.grid.kinds[row] == TEXT)
-        )
+        labels = {_stem(word) for word in self.grid.words[row, ~self.numeric] if word}
+        return self.is_full[row] and bool(labels & self.labels - set(map(_stem, words)))
 
     def is_data(self, row: int) -> bool:
         """Tell whether the data may begin or end with a row."""
         if self.has_number[row] or self.words(row, MISSING) or self.is_sample(row):
             return True
         words = list(filter(None, self.grid.words[row]))
-        if not self.is_full[row] or (words and re.match(_PROSE, words[0])):
+        if not self.is_full[row] or (words and _is_sentence(words[0])):
             return False
         # A note fills only one cell of a wider table.
         return len(words) > (self.used.sum() > 1) or (self.gaps and not self.has_text[row])
 
 
-def _shape(word: str | None) -> str | None:
-    return word and re.sub("[0-9]+", "0", word)
+def _is_sentence(text: str) -> bool:
+    return ": " in text or "：" in text or len(text.split()) > 2
+
+
+def _stem(label: str) -> str:
+    """Return what the labels s1 and s20 have in common."""
+    return re.sub("[0-9]+", "0", label)
 
 
 def _counts_columns(grid: Grid, must_be_sure: bool) -> bool:

@@ -14,12 +14,12 @@ _TOTAL = r"(?:(?:grand )?totals?|sum|mean|average|avg|合计|总计|总和|平�
 _STATISTIC = r"(?:s\.?[de]|std?\W*(?:dev)?|median|m(?:in|ax)(?:imum)?|count|n|标准差)\W*"
 
 
-def notice_left_out(grid: Grid, left_out: Mask) -> None:
-    """Name the rows that are left out, together with the comments that look like rows."""
-    if lines := sorted([*grid.lines[left_out].tolist(), *grid.comments]):
-        listed = ", ".join(f"{grid.row_unit} {line}" for line in lines[:_MOST_NAMED])
+def notice_left_out(name: str, lines: list[int]) -> None:
+    """Name the rows that are left out although they have the table's number of cells."""
+    if lines:
+        listed = ", ".join(f"row {line}" for line in lines[:_MOST_NAMED])
         more = f" and {len(lines) - _MOST_NAMED} more" * (len(lines) > _MOST_NAMED)
-        notice(f"{grid.name}: left out as a title, units, a note, totals or blank: {listed}{more}.")
+        notice(f"{name}: left out as a title, units, a note, totals or blank: {listed}{more}.")
 
 
 def count_summary_rows(body: Grid) -> int:

@@ -2,7 +2,6 @@
 
 import datetime
 import io
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -14,11 +13,11 @@ from nnclone.arrays import as_count
 from nnclone.errors import suggestion
 from nnclone.files.tables.cells import NUMBER, TEXT, Area, Grid, RefusedFileError, check_extent
 from nnclone.files.tables.numerals import choose_decimal, fill_words
-from nnclone.files.tables.workbook_checks import check_archive, check_xls, scan_sheet
 
 _XLSX, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 SIGNATURES = (_XLSX, _XLS)
 _DAY = datetime.timedelta(days=1)
+_YEARS = range(1000, 3000)
 
 
 class NoSuchSheetError(ValueError):
@@ -28,6 +27,8 @@ class NoSuchSheetError(ValueError):
 def read_sheet(name: str, content: bytes, sheet: Any, area: Area, decimal: str | None) -> Grid:
     """Return a sheet's cells from A1 on. `sheet` is a name, or a number from 1."""
     from python_calamine import CalamineWorkbook, SheetTypeEnum
+
+    from nnclone.files.tables.workbook_checks import check_archive, check_xls, scan_sheet
 
     is_xlsx = content.startswith(_XLSX)
     with reading(name):
@@ -79,18 +80,16 @@ def _grid(name: str, rows: list[list[Any]], decimal: str | None) -> Grid:
     width = len(rows[0]) if rows else 0
     grid = Grid.blank(name, np.arange(1, len(rows) + 1), np.full(len(rows), width))
     values = [value if type(value) is float else _plain(value) for row in rows for value in row]
-    grid.numbers.ravel()[:] = [np.nan if type(value) is str else value for value in values]
-    is_number = ~np.isnan(grid.numbers)
-    grid.kinds[is_number] = NUMBER
-    words = [value for value in values if type(value) is str]
-    is_word = np.reshape([type(value) is str for value in values], is_number.shape)
-    fill_words(grid, is_word, words, decimal or choose_decimal(["\n".join(words)]))
+    cells = np.array(values, object).reshape(len(rows), width)
+    is_word = np.array([type(value) is str for value in values], bool).reshape(cells.shape)
+    grid.numbers[~is_word], grid.kinds[~is_word] = cells[~is_word], NUMBER
+    words = cells[is_word].tolist()
+    fill_words(grid, is_word, words, decimal or choose_decimal(words, "\n"))
     # Above true numbers, years that are stored as text beside a name belong to the header.
-    for row in range(np.argmax(is_number.any(axis=1)) if rows else 0):
-        numerals = grid.kinds[row] == NUMBER
-        years = [word for word in grid.words[row, numerals] if re.fullmatch("[12][0-9]{3}", word)]
-        if TEXT in grid.kinds[row] and len(set(years)) == numerals.sum():
-            grid.kinds[row, numerals], grid.numbers[row, numerals] = TEXT, np.nan
+    for row in range(np.argmin(is_word.all(axis=1)) if rows else 0):
+        years = grid.numbers[row, grid.kinds[row] == NUMBER]
+        if TEXT in grid.kinds[row] and len(set(years) & set(_YEARS)) == len(years):
+            grid.kinds[row, grid.kinds[row] == NUMBER], grid.numbers[row] = TEXT, np.nan
     lengths = np.max((grid.kinds > 0) * np.arange(1, width + 1), axis=1, initial=0)
     return replace(grid, lengths=lengths, is_workbook=True)
 

@@ -3,6 +3,8 @@
 import io
 import re
 import struct
+import zipfile
+from xml.etree.ElementTree import fromstring
 
 from nnclone.files.tables.cells import (
     Area,
@@ -15,8 +17,6 @@ from nnclone.files.tables.cells import (
 # Real sheets shrink about ten times, and twenty when all their cells are the same.
 _MAX_PACKING = 200
 _SMALL_BYTES = 2**25
-_CHUNK_BYTES = 2**20
-_OVERLAP_BYTES = 2**14  # holds the longest formula
 # The address of a row or cell that has content. Formatted empty cells cost nothing.
 _ADDRESS = rb"""r=["']([A-Za-z]{0,9})([0-9]{1,12})["'][^<>]{0,200}+(?<!/)>"""
 # A formula with no stored result. One that gives empty text is marked t="str".
@@ -37,8 +37,6 @@ def check_xls(name: str, content: bytes) -> None:
 
 def check_archive(name: str, content: bytes) -> None:
     """Refuse an archive that unpacks to too much, or to something other than it declares."""
-    import zipfile
-
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         size = sum(member.file_size for member in archive.infolist())
         check_bytes(name, size)
@@ -55,9 +53,6 @@ def check_archive(name: str, content: bytes) -> None:
 
 def scan_sheet(name: str, content: bytes, title: str, area: Area) -> int:
     """Check a sheet's extent and its formulas within `area`, and return its size in bytes."""
-    import zipfile
-    from xml.etree.ElementTree import fromstring
-
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         sheets = fromstring(archive.read("xl/workbook.xml")).findall(".//{*}sheet")
         sheet = next(sheet for sheet in sheets if sheet.get("name") == title)
@@ -65,28 +60,19 @@ def scan_sheet(name: str, content: bytes, title: str, area: Area) -> int:
         links = fromstring(archive.read("xl/_rels/workbook.xml.rels"))
         target = next(item.attrib["Target"] for item in links if item.get("Id") == link)
         path = "xl/" + target.lstrip("/").removeprefix("xl/")
-        member = {item.filename.lower(): item for item in archive.infolist()}[path.lower()]
-        rows, columns, overlap = 1, 1, b""
-        with archive.open(member) as part:
-            while chunk := part.read(_CHUNK_BYTES):
-                found = re.findall(_ADDRESS, overlap + chunk)
-                rows = max([rows, *map(int, {digits for _, digits in found})])
-                names = {letters for letters, _ in found}
-                columns = max([columns, *(column_number(name.decode()) for name in names)])
-                if b"<f" in overlap + chunk:
-                    _check_formulas(name, overlap + chunk, area)
-                overlap = chunk[-_OVERLAP_BYTES:]
-    check_extent(name, rows, columns, member.file_size)
-    return member.file_size
-
-
-def _check_formulas(name: str, xml: bytes, area: Area) -> None:
-    for letters, digits in re.findall(_UNCALCULATED, xml):
-        row, column = int(digits), column_number(letters.decode())
-        if area.top <= row <= (area.bottom or row) and area.left <= column <= (
-            area.right or column
-        ):
+        xml = archive.read({part.lower(): part for part in archive.namelist()}[path.lower()])
+    rows, columns = {b"1"}, {b"A"}
+    for cell in re.finditer(_ADDRESS, xml):
+        rows.add(cell[2])
+        columns.add(cell[1])
+    width = max(column_number(letters.decode()) for letters in columns)
+    check_extent(name, max(map(int, rows)), width, len(xml))
+    for cell in re.finditer(_UNCALCULATED, xml) if b"<f" in xml else ():
+        row, column = int(cell[2]), column_number(cell[1].decode())
+        is_within_rows = area.top <= row <= (area.bottom or row)
+        if is_within_rows and area.left <= column <= (area.right or column):
             raise RefusedFileError(
-                f"{name}: the formula in {letters.decode()}{row} has no stored result. Open the "
+                f"{name}: the formula in {cell[1].decode()}{row} has no stored result. Open the "
                 "file in Excel and save it, so that its formulas are calculated."
             )
+    return len(xml)
