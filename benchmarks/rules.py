@@ -26,7 +26,7 @@ def _samples(count: int) -> Any:
 
 
 def _quantisation_error(w: Any, x: Any) -> float:
-    return float(nn.dist(w, x).min(axis=0).mean())
+    return float(np.linalg.norm(w[:, :, None] - x, axis=1).min(axis=0).mean())
 
 
 def our_map(samples: int) -> tuple[float, float]:

@@ -7,9 +7,24 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import nnclone as nn
-from nnclone.toolbox.grids import boxdist, gridtop, hextop, linkdist, randtop, tritop
-from nnclone.toolbox.maps import competlayer, lvqnet, newc, newlvq, newsom, selforgmap
-from nnclone.toolbox.perceptrons import linearlayer, newlin, newp, perceptron
+from nnclone import (
+    boxdist,
+    competlayer,
+    gridtop,
+    hextop,
+    linearlayer,
+    linkdist,
+    lvqnet,
+    newc,
+    newlin,
+    newlvq,
+    newp,
+    newsom,
+    perceptron,
+    randtop,
+    selforgmap,
+    tritop,
+)
 
 X, T = nn.iris_dataset()
 
@@ -142,3 +157,17 @@ def test_every_kind_is_saved_whole(build, t, tmp_path):
     np.testing.assert_equal(outcome(saved.new), outcome(net))
     np.testing.assert_equal(outcome(saved.trained), outcome(trained))
     np.testing.assert_equal(outcome(pickle.loads(pickle.dumps(trained))), outcome(trained))
+
+
+def test_a_map_starts_in_the_units_of_its_new_scaling():
+    net = newsom(X, [3, 3])
+    start = net.IW[1, 1]
+    net.input.name = "flowers"
+    assert_array_equal(nn.init(net).IW[1, 1], start)
+    net.input.processFcns = ["mapminmax"]
+    assert_allclose(nn.init(net).IW[1, 1], newsom([[-1, 1]] * 4, [3, 3]).IW[1, 1])
+
+
+def test_a_map_beyond_the_memory_limit_is_refused():
+    with pytest.raises(ValueError, match=r"40000 x 40000.*smaller map"):
+        nn.train(selforgmap([200, 200]), X)

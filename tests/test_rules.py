@@ -7,9 +7,19 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import nnclone as nn
-from nnclone.toolbox import learning
-from nnclone.toolbox.maps import competlayer, lvqnet, newc, newlvq, newsom, selforgmap
-from nnclone.toolbox.perceptrons import linearlayer, maxlinlr, newlin, newp, perceptron
+from nnclone import (
+    competlayer,
+    linearlayer,
+    lvqnet,
+    maxlinlr,
+    newc,
+    newlin,
+    newlvq,
+    newp,
+    newsom,
+    perceptron,
+    selforgmap,
+)
 
 pytestmark = pytest.mark.filterwarnings("error::nnclone.NnWarning")
 X = np.random.RandomState(1).normal(size=(3, 20))
@@ -188,7 +198,7 @@ def test_adapt_teaches_a_perceptron_and_a_competitive_layer():
 
 @pytest.mark.parametrize("name", ["learnp", "learnpn", "learnwh", "learnh", "learnk", "learnlv1"])
 def test_a_rule_as_a_function_adds_up_its_samples(name):
-    rule, w = getattr(learning, name), X[:, :3]
+    rule, w = getattr(nn, name), X[:, :3]
 
     def change(columns):
         a, e = T[:, columns], X[::-1, columns]
@@ -268,8 +278,8 @@ def test_lvq_asks_for_a_row_per_class():
         (lambda: selforgmap([3, 0]), "dimensions"),
         (lambda: selforgmap(3, "coverStep", 5), "Did you mean 'coverSteps'"),
         (lambda: selforgmap(3, 100, 3, "hexgrid"), "Unknown topology function"),
-        (lambda: learning.learnp(P=X), "needs E"),
-        (lambda: learning.learnp(P=X, E=[1, 2]), "same number of samples"),
+        (lambda: nn.learnp(P=X), "needs E"),
+        (lambda: nn.learnp(P=X, E=[1, 2]), "same number of samples"),
     ],
 )
 def test_bad_input_is_named(call, message):

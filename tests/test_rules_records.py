@@ -7,8 +7,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from records import FOLDER, KIND_CASES, case_named, each_case, go_to_init, read_case
 
 import nnclone as nn
-from nnclone.toolbox.maps import competlayer, lvqnet, selforgmap
-from nnclone.toolbox.perceptrons import maxlinlr, newlin
+from nnclone import competlayer, lvqnet, maxlinlr, newlin, selforgmap
 
 BY_RULES = ("trainc", "trainr", "trainbu", "trainru")
 

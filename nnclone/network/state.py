@@ -134,7 +134,13 @@ class State:
         self, inputs: Iterable[Port], outputs: Iterable[Port], topology: Topology | None = None
     ) -> None:
         """Take other ports, and the sizes that follow. `topology` must have as many of each."""
+        earlier = self.inputs
         self._hold_ports(inputs, outputs)
+        for (_, source), traits in self.own_traits.items():
+            if source.is_input and source.number <= len(self.inputs):
+                old, new = earlier[source.number - 1], self.inputs[source.number - 1]
+                if new.processed_ranges is not old.processed_ranges:
+                    traits.init_settings = None  # they describe other data, or other units
         topology = topology or self.topology
         input_sizes = tuple(len(port.processed_ranges) for port in self.inputs)
         layers = list(topology.layers)

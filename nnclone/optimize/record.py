@@ -24,6 +24,12 @@ class TrainingRecord(CaselessStruct):
     trainFcn, trainParam, performFcn, performParam, divideFcn, divideMode, divideParam, goal
         The network's settings.
 
+    Notes
+    -----
+    The trainers that apply learning rules return the last weights, and record no gradient or
+    val_fail. trainbu and trainru record no performance either. As in MATLAB, `best_epoch` stays 0
+    under those two and under trainc.
+
     Examples
     --------
     >>> x, t = bodyfat_dataset()

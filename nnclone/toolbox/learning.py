@@ -139,6 +139,12 @@ learnwh = _public(
     "learnwh", "The rule of Widrow and Hoff: dW = lr * e p'.", "P=[[2], [3]], E=1", "[[0.02, 0.03]]"
 )
 learnh = _public("learnh", "Hebb's rule: dW = lr * a p'.", "P=[[2], [3]], A=1", "[[0.02, 0.03]]")
+learnhd = _public(
+    "learnhd",
+    "Hebb's rule with decay: dW = lr * a p' - dr * W.",
+    "W=[[1, 1]], P=[[2], [3]], A=1",
+    "[[0.19, 0.29]]",
+)
 learnk = _public(
     "learnk", "Kohonen's rule: the winner moves by lr * (p - w).", _CONTEST, "[[0.01], [0.0]]"
 )

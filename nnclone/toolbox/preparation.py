@@ -36,7 +36,8 @@ def make_ready(state: State, examples: Examples) -> None:
     if not examples.in_cells:
         state.flat_targets = examples.flat_targets
     has_hidden_layers = len(state.topology.layers) > len(state.outputs)
-    if has_hidden_layers and not np.count_nonzero(state.weights):
+    has_inputs = all(state.topology.input_sizes)
+    if has_hidden_layers and has_inputs and not np.count_nonzero(state.weights):
         notice(
             "All weights are 0, from where a hidden layer can hardly learn. Set "
             "net.layers[:].initFcn = 'initnw', and call net = init(net) before you train."

@@ -146,7 +146,7 @@ class Session:
                 if run.epoch < 0:
                     raise
                 run.stop = Stop.USER
-                stopped = TrainingInterrupted("The best network so far is this exception's .net")
+                stopped = TrainingInterrupted("The network trained so far is this exception's .net")
                 stopped.net, stopped.tr = self._final_network(run)
                 raise stopped from None
             finally:

@@ -17,6 +17,9 @@ from nnclone.optimize.rules.passes import Teaching
 from nnclone.optimize.rules.stepper import Stepper
 from nnclone.sequences import Series, is_sequence
 from nnclone.toolbox.examples import Examples, read_examples
+from nnclone.toolbox.preparation import check_memory
+
+_MAP_MATRICES = 3  # held at once while the distances are found
 
 
 class Rules(NamedTuple):
@@ -86,7 +89,10 @@ def _teaching(state: State, layer: int, setting: Setting) -> Teaching:
     setting.values.check()
     if Reads.D not in rule.reads:
         return Teaching(rule, setting.values)
-    distances = state.layer_traits[layer - 1].distances(state.topology.layers[layer - 1].size)
+    size = state.topology.layers[layer - 1].size
+    need = f"A map of {size} neurons needs {size} x {size} matrices of distances"
+    check_memory(_MAP_MATRICES * 8 * size**2, need, "Use a smaller map")
+    distances = state.layer_traits[layer - 1].distances(size)
     if not distances.size:
         raise ValueError(
             f"{rule.name} needs the distances between the neurons of layer {layer}. Set that "

@@ -31,18 +31,9 @@ def _pull(lesson: Lesson, total: Array, shares: Array) -> None:
         total += shares @ lesson.p.T - shares.sum(axis=1, keepdims=True) * lesson.w
 
 
-def _pull_one_each(lesson: Lesson, total: Array, neurons: Indices, shares: Array | float) -> None:
-    """Move one neuron towards each sample."""
-    if len(neurons) == 1:
-        neuron = neurons[0]
-        total[neuron] += shares * (lesson.p[:, 0] - lesson.w[neuron])
-    else:
-        np.add.at(total, neurons, (shares * (lesson.p - lesson.w[neurons].T)).T)
-
-
 def _of_each_sample(signal: Array, neurons: Indices) -> Array:
     """Return a signal's value at one neuron for each sample."""
-    return signal[neurons[0]] if len(neurons) == 1 else signal[neurons, np.arange(len(neurons))]
+    return signal[neurons, np.arange(len(neurons))]
 
 
 def _kohonen(lesson: Lesson, total: Array) -> None:
@@ -116,8 +107,12 @@ def _draws_for(winners: Indices, neurons: int) -> Array:
 def _lvq1(lesson: Lesson, total: Array) -> None:
     """A winner of the wrong class is one whose output should fall. It moves away."""
     winners, lr = lesson.layer.winners, lesson.parameters.lr
-    is_wrong = _of_each_sample(lesson.layer.ga, winners) < 0
-    _pull_one_each(lesson, total, winners, np.where(is_wrong, -lr, lr))
+    if len(winners) == 1:  # one row is quicker than the whole matrix
+        winner = winners.item()
+        share = -lr if lesson.layer.ga[winner, 0] < 0 else lr
+        total[winner] += share * (lesson.p[:, 0] - lesson.w[winner])
+    else:
+        _pull(lesson, total, np.where(lesson.layer.ga < 0, -lr, lr) * lesson.layer.a)
 
 
 class _WindowParameters(RateParameters):
@@ -145,6 +140,6 @@ COMPETITIVE_RULES = (
     LearningRule("learncon", _ConscienceParameters, _conscience, Reads.W | Reads.A),
     LearningRule("learnsom", _MapParameters, _map, _CONTEST | Reads.A | Reads.D),
     LearningRule("learnsomb", _BatchMapParameters, _batch_map, _CONTEST | Reads.D),
-    LearningRule("learnlv1", RateParameters, _lvq1, _CONTEST | Reads.gA),
+    LearningRule("learnlv1", RateParameters, _lvq1, _CONTEST | Reads.A | Reads.gA),
     LearningRule("learnlv2", _WindowParameters, _lvq2, _CONTEST | Reads.N | Reads.A | Reads.gA),
 )

@@ -10,11 +10,16 @@ from nnclone.functions.learning.rule import (
     RateParameters,
     Reads,
 )
-from nnclone.parameters import FRACTION, field
+from nnclone.parameters import FRACTION, NON_NEGATIVE, field
 
 
 class _MomentumParameters(RateParameters):
     mc = field(0.9, FRACTION, "momentum")
+
+
+class _DecayParameters(LearnParameters):
+    dr = field(0.01, FRACTION, "decay rate")
+    lr = field(0.1, NON_NEGATIVE, "learning rate")
 
 
 def outer(signal: Array, p: Array) -> Array:
@@ -42,6 +47,11 @@ def _hebb(lesson: Lesson, total: Array) -> None:
     total += outer(lesson.parameters.lr * lesson.layer.a, lesson.p)
 
 
+def _hebb_with_decay(lesson: Lesson, total: Array) -> None:
+    p = lesson.parameters
+    total += outer(p.lr * lesson.layer.a, lesson.p) - p.dr * lesson.w
+
+
 def _descent(lesson: Lesson, total: Array) -> None:
     total += lesson.parameters.lr * lesson.gw
 
@@ -59,4 +69,5 @@ PRODUCT_RULES = (
     LearningRule("learnpn", LearnParameters, _normalised_perceptron, Reads.P | Reads.E),
     LearningRule("learnwh", RateParameters, _widrow_hoff, Reads.P | Reads.E),
     LearningRule("learnh", RateParameters, _hebb, Reads.P | Reads.A),
+    LearningRule("learnhd", _DecayParameters, _hebb_with_decay, Reads.W | Reads.P | Reads.A),
 )

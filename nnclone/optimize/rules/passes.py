@@ -81,6 +81,7 @@ class LayerPass(Activity):
         self._layer, self._neurons = layer, np.arange(layer.size)[:, None]
         self._has_derivatives = False
         self.terms: list[Term] = []
+        self._traced_terms: list[Term] = []
         self.reads = Reads(0)
         self.is_traced = False
         self.record: Array | None = None
@@ -89,10 +90,12 @@ class LayerPass(Activity):
         """Add a term. Its layer upstream must already have all of its own."""
         self.terms.append(term)
         self.reads |= term.reads
-        self.is_traced |= bool(term.reads & (Reads.gW | Reads.gA))
+        self.is_traced |= Reads.gA in term.reads
         if term.upstream:
             term.upstream.reads |= Reads.A
-            self.is_traced |= term.upstream.is_traced
+        if term.wants_gradient or (term.upstream and term.upstream.is_traced):
+            self._traced_terms.append(term)
+            self.is_traced = True
 
     def quickest_forward(self) -> Callable[[Columns], None]:
         """Return a forward pass that gives all that is read, for columns that are free of NaN."""
@@ -149,7 +152,7 @@ class LayerPass(Activity):
         if not self._has_derivatives:
             self.ga = np.zeros(self.a.shape)
         self._has_derivatives = False
-        terms = [t for t in self.terms if t.wants_gradient or (t.upstream and t.upstream.is_traced)]
+        terms = self._traced_terms
         d, transfer, net_input = self.ga, self._layer.transfer, self._layer.net_input
         if terms and not transfer.is_identity:
             d = d.copy()

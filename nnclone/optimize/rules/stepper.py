@@ -21,11 +21,6 @@ from nnclone.optimize.rules.targets import Errors, Slopes
 from nnclone.sequences import split_rows
 
 
-def signals_read(teachings: Mapping[Place, Teaching]) -> Reads:
-    """Return all that any of these rules reads."""
-    return reduce(or_, (teaching.rule.reads for teaching in teachings.values()), Reads(0))
-
-
 def _as_columns(indices: Indices) -> Columns:
     """Return a slice where one does as well, because it needs no copy."""
     is_run = len(indices) and np.array_equal(indices, indices[0] + np.arange(len(indices)))
@@ -60,17 +55,21 @@ class Stepper:
         # Each signal over time, from its earliest state on.
         inputs = split_rows(feed.process(feed.x), topology.input_sizes) if feed.x.size else []
         self._signals = {from_input(number): x for number, x in enumerate(inputs, start=1)}
-        for number in self._layers if topology.layer_delay else topology.outputs * records:
+        recorded = topology.outputs if records else ()
+        for number in self._layers if topology.layer_delay else recorded:
             self._keep_history(number, feed.layer_states)
 
-        self._order = [self._layers[n] for n in plan_for(topology, 1, all_layers=True).order]
+        numbers = plan_for(topology, 1, all_layers=True).order
+        self._order = [self._layers[number] for number in numbers]
         self._rules: list[tuple[Callable[[Term, Array], None], Term]] = []
-        for number in plan_for(topology, 1, all_layers=True).order:
+        for number in numbers:
             self._connect(number, teachings)
-        self._stages = self._target_stages(problem, process_targets, signals_read(teachings))
-        self._stages[:0] = [layer.quickest_forward() for layer in self._order]
+        reads = reduce(or_, (layer.reads for layer in self._order))
+        target_stages = self._target_stages(problem, process_targets, reads)
+        self._stages = [layer.quickest_forward() for layer in self._order] + target_stages
         self._traced = [layer for layer in reversed(self._order) if layer.is_traced]
         unit = problem.error_unit**problem.performance.degree
+        # The slope of the performance's own penalty on the weights, over the weights.
         self._decay = 2 * problem.weight_share / max(len(topology.learning_positions), 1) / unit
 
     def _keep_history(self, number: int, layer_states: list[Array] | None) -> None:
