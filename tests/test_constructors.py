@@ -153,9 +153,10 @@ def test_training_from_zero_weights_is_named():
         nn.train(nn.setwb(net, 0 * nn.getwb(net)), X, T)
 
 
-def test_a_cell_after_empty_error_weights_is_ignored():
+@pytest.mark.parametrize("extra", [nn.con2seq(T), [[1, 2]]])
+def test_a_value_after_empty_error_weights_is_ignored(extra):
     net = nn.newff(PR, [2, 3])
     net.trainParam.epochs = 1
     with pytest.warns(nn.NnWarning, match="ignores a cell"):
-        trained = nn.train(net, X, T, [], [], [], nn.con2seq(T))
+        trained = nn.train(net, X, T, [], [], [], extra)
     assert nn.getwb(trained).tolist() == nn.getwb(nn.train(net, X, T)).tolist()

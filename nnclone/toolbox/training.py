@@ -204,8 +204,8 @@ def _sort_arguments(
             "train(net, x, t, [], [], ew)."
         )
     xi, ai, third, fourth = [*given, None, None, None, None][:4]
-    if is_empty(third) and is_sequence(fourth):
-        notice("As in MATLAB, train ignores a cell that follows empty error weights.")
+    if is_empty(third) and not (is_empty(fourth) or isinstance(fourth, Struct | Mapping)):
+        notice("As in MATLAB, train ignores a cell or a matrix that follows empty error weights.")
         fourth = None
     held_out = [third, fourth]
     if not (isinstance(third, Struct | Mapping) and third) and is_empty(fourth):
