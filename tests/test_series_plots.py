@@ -79,7 +79,7 @@ def test_fitting_plots_take_cells():
         (lambda: plotresponse(T, Y[1:]), "30 steps of 3 and 29 steps of 3"),
         (lambda: plotinerrcorr(T[1:], Y), "x and e need the same"),
         (lambda: ploterrcorr(T, "outputIndex", 3), "from 1 to 2"),
-        (lambda: ploterrcorr(T, outputindx=1), "Did you mean 'outputIndex'"),
+        (lambda: ploterrcorr(T, "outputindx", 1), "Did you mean 'outputIndex'"),
     ],
 )
 def test_errors_name_the_cause(call, message):

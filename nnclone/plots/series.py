@@ -31,9 +31,14 @@ def _values(data: Data, name: str) -> Array:
     return np.concatenate(series.blocks())
 
 
+def _options(function: str, pairs: Sequence[Any], **keywords: int) -> dict[str, Any]:
+    """Return the keywords, with the values that name-value pairs give them."""
+    return keywords | named_options(function, pairs, keywords)
+
+
 def _number(options: dict[str, Any], name: str, count: int) -> int:
     """Return an option that chooses one of `count` things, by MATLAB's numbers from 1."""
-    number = as_count(options.get(name, 1), name, least=1)
+    number = as_count(options[name], name, least=1)
     if number > count:
         raise ValueError(f"{name} counts from 1 to {count} here, got {number}.")
     return number
@@ -48,7 +53,7 @@ def _check_same_steps(first: Array, second: Array, names: str) -> None:
         )
 
 
-def plotresponse(*data: Data, **options: int) -> Figure:
+def plotresponse(*data: Data, outputIndex: int = 1, sampleIndex: int = 1) -> Figure:
     """Plot a network's outputs and their targets over time, with the errors below.
 
     Parameters
@@ -69,7 +74,7 @@ def plotresponse(*data: Data, **options: int) -> Figure:
     'Response of Output Element 1 for Time-Series 1'
     """
     named_targets, y, pairs = _response_arguments(data)
-    chosen = named_options("plotresponse", pairs, ("outputIndex", "sampleIndex"), **options)
+    chosen = _options("plotresponse", pairs, outputIndex=outputIndex, sampleIndex=sampleIndex)
     outputs = _values(y, "y")
     row = _number(chosen, "outputIndex", len(outputs))
     sequence = _number(chosen, "sampleIndex", outputs.shape[2])
@@ -134,7 +139,7 @@ def _draw_response(above: Axes, below: Axes, sets: list[tuple[str, Array]], y: A
     below.locator_params(axis="x", integer=True)
 
 
-def ploterrcorr(e: Data, *pairs: Any, **options: int) -> Figure:
+def ploterrcorr(e: Data, *pairs: Any, outputIndex: int = 1) -> Figure:
     """Plot how the errors correlate with themselves, at lags of up to 20 steps.
 
     The bar at lag 0 is the mean squared error. Other bars beyond the 95% limits show a pattern
@@ -157,14 +162,16 @@ def ploterrcorr(e: Data, *pairs: Any, **options: int) -> Figure:
     'Autocorrelation of Error 1'
     """
     errors = _values(e, "e")
-    chosen = named_options("ploterrcorr", pairs, ("outputIndex",), **options)
+    chosen = _options("ploterrcorr", pairs, outputIndex=outputIndex)
     row = _number(chosen, "outputIndex", len(errors))
     products = _lagged_means(errors[row - 1], errors[row - 1])
     title = f"Autocorrelation of Error {row}"
     return _correlation_figure("ploterrcorr", title, products, products[0], errors.shape[1])
 
 
-def plotinerrcorr(x: Data, e: Data, *pairs: Any, **options: int) -> Figure:
+def plotinerrcorr(
+    x: Data, e: Data, *pairs: Any, inputIndex: int = 1, outputIndex: int = 1
+) -> Figure:
     """Plot how an input correlates with the errors that follow it, at lags of up to 20 steps.
 
     As in MATLAB, the bars at negative lags only mirror those at positive ones.
@@ -187,7 +194,7 @@ def plotinerrcorr(x: Data, e: Data, *pairs: Any, **options: int) -> Figure:
     """
     inputs, errors = _values(x, "x"), _values(e, "e")
     _check_same_steps(inputs, errors, "x and e")
-    chosen = named_options("plotinerrcorr", pairs, ("inputIndex", "outputIndex"), **options)
+    chosen = _options("plotinerrcorr", pairs, inputIndex=inputIndex, outputIndex=outputIndex)
     j, i = _number(chosen, "inputIndex", len(inputs)), _number(chosen, "outputIndex", len(errors))
     products = _lagged_means(inputs[j - 1], errors[i - 1])
     scale = _deviation(inputs[j - 1]) * _deviation(errors[i - 1])
