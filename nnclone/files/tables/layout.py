@@ -106,7 +106,8 @@ class _Rows:
         header = self.find_header(list(filter(self.is_mostly_names, worded)))
         if header is not None:
             start = header + 1
-            for row in filter(self.filled.item, range(start, first)):
+            # The next line is taken for units, and so are later ones that look like units.
+            for row in (n for n in range(header + 1, first) if self.filled[n]):
                 is_next = start == header + 1 and row in worded and not self.gaps
                 if self.has_number[row] or not (is_next or self.is_units(row)):
                     break
@@ -129,11 +130,8 @@ class _Rows:
             named = self.grid.kinds[row, self.used] != EMPTY
             if named.any() and (named.mean() > 0.5 or named[1:].all()):  # an index has no name
                 names = set(self.grid.words[row, self.used]) - {None}
-                ranks[row] = (
-                    not self.is_units(row),
-                    len(names),
-                    self.filled[row + 1 : row + 2].any(),
-                )
+                is_above_blank = not self.filled[row + 1 : row + 2].any()  # as titles are
+                ranks[row] = not self.is_units(row), len(names), not is_above_blank
         return max(ranks, key=lambda row: ranks[row], default=None)
 
     def words(self, row: int, *kinds: int) -> list[str]:
@@ -157,7 +155,8 @@ class _Rows:
         if words and (is_one_word or all(re.fullmatch(_READING, word) for word in words)):
             return True
         labels = {_stem(word) for word in self.grid.words[row, ~self.numeric] if word}
-        return self.is_full[row] and bool(labels & self.labels - set(map(_stem, words)))
+        labels -= set(map(_stem, words))  # the header x1,x2,x3 has no label
+        return bool(self.is_full[row] and labels & self.labels)
 
     def is_data(self, row: int) -> bool:
         """Tell whether the data may begin or end with a row."""
