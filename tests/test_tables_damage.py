@@ -148,6 +148,10 @@ for path in sys.argv[1:]:
 """
 
 
+def close_empty_cells(sheet):
+    return re.sub(rb"(<c [^>]*)/>", rb"\1></c>", sheet)  # as openpyxl writes them with lxml
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="caps memory through RLIMIT_AS")
 def test_small_files_that_would_fill_memory_are_refused(folder):
     book = openpyxl.Workbook()
@@ -155,6 +159,7 @@ def test_small_files_that_would_fill_memory_are_refused(folder):
     book.active["XFD1048576"].number_format = "0.0"
     book.create_sheet("other")["XFD1048576"] = 2
     book.save(folder / "harmless.xlsx")
+    (folder / "closed.xlsx").write_bytes(with_sheet(folder / "harmless.xlsx", close_empty_cells))
     book.active["XFD1048576"] = 2
     book.save(folder / "far.xlsx")
     old = xlwt.Workbook()
@@ -167,6 +172,7 @@ def test_small_files_that_would_fill_memory_are_refused(folder):
     (folder / "wide.csv").write_bytes(b"1,2,3\n" * 50_000 + b"," * 50_000 + b"1")
     expected = {
         "harmless.xlsx": "[[1.0]]",
+        "closed.xlsx": "[[1.0]]",
         "far.xlsx": "far.xlsx spans 1,048,576 rows and 16,384 columns",
         "far.xls": "far.xls spans 65,536 rows and 256 columns",
         "bomb.xlsx": "bomb.xlsx unpacks to",

@@ -18,7 +18,7 @@ from nnclone.files.tables.cells import (
 _MAX_PACKING = 200
 _SMALL_BYTES = 2**25
 # The address of a row or cell that has content. Formatted empty cells cost nothing.
-_ADDRESS = rb"""r=["']([A-Za-z]{0,9})([0-9]{1,12})["'][^<>]{0,200}+(?<!/)>"""
+_ADDRESS = rb"""r=["']([A-Za-z]{0,9})([0-9]{1,12})["'][^<>]{0,200}+(?<!/)>(?!</)"""
 # A formula with no stored result. One that gives empty text is marked t="str".
 _UNCALCULATED = (
     rb"""<c (?![^<>]*t=["']str)[^<>]*?r=["']([A-Z]+)([0-9]+)["'][^<>]*>\s*"""
