@@ -23,7 +23,7 @@ from nnclone.files.generate.recipe import (
     one_row,
 )
 from nnclone.files.markup import plain
-from nnclone.files.tables.workbook_writer import _set, _with_results
+from nnclone.files.tables.workbook_writer import set_cell, with_results
 
 _MOST_COLUMNS = 2**14
 _LOWEST, _HIGHEST, _GROUPS, _NAMES, _SAMPLE = 4, 5, 7, 8, 9  # rows of the first sheet
@@ -54,7 +54,7 @@ def workbook(recipe: Recipe, example_outputs: Array) -> bytes:
     book.calculation.fullCalcOnLoad = True
     file = io.BytesIO()
     book.save(file)
-    return _with_results(file.getvalue(), book, results)
+    return with_results(file.getvalue(), book, results)
 
 
 def _letters(column: int) -> str:
@@ -69,9 +69,9 @@ def _put(sheet: Any, row: int, column: int, value: str | float, *, bold: bool = 
 
     cell = sheet.cell(row, column)
     if isinstance(value, str):
-        _set(cell, plain(value))
+        set_cell(cell, plain(value))
     elif math.isfinite(value):
-        _set(cell, value)
+        set_cell(cell, value)
     else:
         cell.value = "#N/A"
     if bold:

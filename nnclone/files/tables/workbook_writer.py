@@ -56,7 +56,7 @@ def write_sheet(
     for page in book:
         for cell in _filled(page):
             if type(cell.value) is float:
-                _set(cell, cell.value)
+                set_cell(cell, cell.value)
     _put(target, rows, area)
 
     saved = io.BytesIO()
@@ -69,7 +69,7 @@ def write_sheet(
     if any(_may_depend_on(cell, target) for cell in formulas):
         notice(f"Open {path} in Excel and save it, so that its formulas are calculated again.")
     elif formulas:
-        new = _with_results(new, book, load_workbook(io.BytesIO(old), data_only=True))
+        new = with_results(new, book, load_workbook(io.BytesIO(old), data_only=True))
     with atomic_write(path) as file:
         file.write(new)
 
@@ -106,12 +106,12 @@ def _put(page: Any, rows: Iterable[Iterable[Any]], area: Area) -> None:
                     "Transpose the data, or write a .csv file."
                 )
             else:
-                _set(page.cell(row, column), value)
+                set_cell(page.cell(row, column), value)
     if is_cut:
         notice("The data is larger than the range, so only the part that fits is written.")
 
 
-def _set(cell: Any, value: Any) -> None:
+def set_cell(cell: Any, value: Any) -> None:
     """Store text as text, even if it starts with =, and a number with all its digits."""
     from openpyxl.cell import MergedCell
 
@@ -149,7 +149,7 @@ def _may_depend_on(formula: Any, page: Any) -> bool:
     return bool(re.search(re.escape(page.title.replace("'", "''")) + "'?[!:]|INDIRECT", text, re.I))
 
 
-def _with_results(content: bytes, book: Any, results: Any) -> bytes:
+def with_results(content: bytes, book: Any, results: Any) -> bytes:
     """Put the results that the formulas had back into the file that openpyxl has written."""
     import zipfile
     from functools import partial
