@@ -1,7 +1,7 @@
 """Users' data as float64 arrays with samples in columns, or an error that says what is wrong."""
 
 import math
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
@@ -60,9 +60,7 @@ def _from_objects(data: Data, array: NDArray[Any], name: str) -> Array:
     return array.astype(np.float64)
 
 
-def _check_rank(array: Array, name: str) -> None:
-    if array.ndim <= 2:
-        return
+def _refuse_rank(array: Array, name: str) -> NoReturn:
     advice = "Reshape it, or join a list of samples with np.hstack"
     if len(array) == 1:
         advice = "Take a cell's matrix out first, as in tr.testMask[1]"
@@ -75,7 +73,8 @@ def as_matrix(data: Data, name: str, rows: int | None = None, owner: str = "the 
     A 1-D array is one row, unless several `rows` are expected by `owner`: then it is one sample.
     """
     array = as_array(data, name)
-    _check_rank(array, name)
+    if array.ndim > 2:
+        _refuse_rank(array, name)
     if not array.size:
         raise ValueError(f"{name} is empty (shape {array.shape}): it needs at least one sample.")
     if array.ndim == 2:
@@ -102,10 +101,11 @@ def as_matrix(data: Data, name: str, rows: int | None = None, owner: str = "the 
 def as_pair(first: Data, second: Data, names: tuple[str, str] = ("t", "y")) -> tuple[Array, Array]:
     """Return targets and outputs as matrices of one shape, refusing what would broadcast."""
     a, b = as_array(first, names[0]), as_array(second, names[1])
-    left, right = np.atleast_2d(a, b)
+    left, right = (a, b) if a.ndim == b.ndim == 2 else np.atleast_2d(a, b)
     if left.shape != right.shape:
-        _check_rank(a, names[0])
-        _check_rank(b, names[1])
+        for array, name in zip((a, b), names, strict=True):
+            if array.ndim > 2:
+                _refuse_rank(array, name)
         advice = "Samples are columns"
         if left.shape == right.shape[::-1]:
             advice += ": transpose one with .T, or flatten it with .ravel()"
@@ -151,9 +151,9 @@ def row_ranges(matrix: Array) -> Array:
 
 def is_empty(value: Any) -> bool:
     """Say whether an argument is MATLAB's ``[]``, ``{}`` or ``''``."""
-    if isinstance(value, list | tuple | dict | str):
+    if value is None or isinstance(value, (list, tuple, dict, str)):
         return not value
-    return value is None or (hasattr(type(value), "size") and value.size == 0)
+    return hasattr(type(value), "size") and value.size == 0
 
 
 def from_one_based(numbers: Data) -> Indices:

@@ -8,9 +8,10 @@ from nnclone.errors import suggestion
 
 def split_at_first_name(arguments: Sequence[Any]) -> tuple[Sequence[Any], Sequence[Any]]:
     """Return the arguments before the first name, and the name-value pairs from there on."""
-    names = (place for place, value in enumerate(arguments) if isinstance(value, str) and value)
-    first = next(names, len(arguments))
-    return arguments[:first], arguments[first:]
+    for place, value in enumerate(arguments):
+        if isinstance(value, str) and value:
+            return arguments[:place], arguments[place:]
+    return arguments, ()
 
 
 def paired(function: str, pairs: Sequence[Any]) -> dict[str, Any]:

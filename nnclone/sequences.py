@@ -85,8 +85,7 @@ def _depth(data: Data) -> int:
 
 def is_sequence(data: Data) -> bool:
     """Say whether data is a cell, or a list of matrices. A list of numbers or rows is a matrix."""
-    is_list = isinstance(data, list | tuple) and not isinstance(data, Outputs)
-    return is_list and _depth(data) >= 3
+    return isinstance(data, (list, tuple)) and not isinstance(data, Outputs) and _depth(data) >= 3
 
 
 def as_cell(data: Data, signal_count: int = 1) -> Cell:

@@ -6,6 +6,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.stats import linregress
 from sklearn import metrics
 
+import nnclone as nn
 from nnclone.errors import NnWarning
 from nnclone.toolbox.classes import confusion, ind2vec, roc, vec2ind
 from nnclone.toolbox.regression import regression
@@ -137,3 +138,10 @@ def test_columns_of_samples_are_refused(function):
 def test_mistakes_are_explained(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_minmax_vec2ind_and_confusion_take_a_series():
+    targets, scores = nn.con2seq([[1, 0, 0], [0, 1, 1]]), nn.con2seq([[9, 2, 7], [1, 8, 3]])
+    assert nn.minmax(scores).tolist() == [[2, 9], [1, 8]]
+    assert nn.vec2ind(scores).tolist() == [1, 2, 1]
+    assert nn.confusion(targets, scores)[1].tolist() == [[1, 0], [1, 1]]

@@ -70,6 +70,14 @@ EXPECTED = {
         lambda f: f["Wrong in the test set"] < 10 and f["Test cross-entropy"] < 0.1,
         "confusion.png cultivar.py roc.png",
     ),
+    "forecast": (
+        lambda f: all(
+            f[f"Network, {n} ahead"]
+            < min(f[f"Last known year, {n} ahead"], f[f"Eleven years before, {n} ahead"])
+            for n in (1, 2, 5, 11)
+        ),
+        "",
+    ),
     "tutorial": (
         lambda f: f["Last loss at rate 0.01"] < 0.3 and f["Test accuracy at rate 0.01"] >= 90,
         "curves.png",

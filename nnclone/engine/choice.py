@@ -28,6 +28,16 @@ def objective_for(
     return GeneralObjective(topology, weights, problem, subsets)
 
 
+def simulate_samples(
+    topology: Topology, weights: Array, x: Array, process: Map, restore: Map
+) -> Array:
+    """Return the outputs for independent samples. This is `simulate` at the least cost per call."""
+    layout = dense_layout(topology)
+    if layout and layout.takes_x_whole:
+        return simulation.simulate(layout, weights, x, process, restore)
+    return simulate(topology, weights, Feed(x, process, 1, x.shape[1]), restore)[0]
+
+
 def simulate(
     topology: Topology, weights: Array, feed: Feed, restore: Map
 ) -> tuple[Array, list[Array] | None]:

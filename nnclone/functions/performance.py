@@ -150,9 +150,12 @@ def measure(
     pair: tuple[Array, Array],
     ew: Array | None,
     factors: Array | None,
-    weights: Array,
+    weights: Array | None,
 ) -> float:
-    """Return the performance of outputs against targets, leaving out NaN."""
+    """Return the performance of outputs against targets, leaving out NaN.
+
+    `weights` are needed only for regularisation.
+    """
     t, y = pair
     if performance.degree and factors is not None:
         t, y = t * factors, y * factors
@@ -165,5 +168,7 @@ def measure(
     errors = float(losses.sum() if count == t.size else losses[known].sum())
     if performance.mean:
         errors /= count
+    if weights is None:
+        return errors
     share = parameters.weight_share()
-    return float((1 - share) * errors + share * np.mean(weights**2)) if share else errors
+    return float((1 - share) * errors + share * np.mean(weights**2))

@@ -13,6 +13,15 @@ from nnclone.parameters import Registry, name_of
 Range = tuple[float, float]
 UNBOUNDED = (-math.inf, math.inf)
 _LARGEST = 1e308
+# NumPy takes these faster than Python's numbers, which matters on small layers.
+_ONE, _TWO, _MINUS_TWO = np.array(1.0), np.array(2.0), np.array(-2.0)
+
+
+class Scaled(NamedTuple):
+    """A transfer function of ``factor * n``. An engine may put that factor into the weights."""
+
+    factor: Array  # a power of 2, so that no digit changes
+    forward: Callable[[Array, Array], object]
 
 
 class Transfer(NamedTuple):
@@ -32,29 +41,38 @@ class Transfer(NamedTuple):
     # Equals `forward` up to rounding. A loop uses it, where each call costs more than its work.
     one_call: np.ufunc | None = None
     is_gaussian: bool = False  # it is exp(-n^2)
+    scaled: Scaled | None = None
 
 
 def _tansig(n: Array, a: Array) -> None:
     """MATLAB's formula 2 / (1 + exp(-2n)) - 1, which reaches exactly 1 sooner than tanh does."""
-    np.exp(np.multiply(n, -2.0, a), a)  # an overflow gives inf, and so the right limit
-    a += 1.0
-    np.divide(2.0, a, a)
-    a -= 1.0
+    _tansig_of_scaled(np.multiply(n, _MINUS_TWO, a), a)
+
+
+def _tansig_of_scaled(minus_2n: Array, a: Array) -> None:
+    np.exp(minus_2n, a)  # an overflow gives inf, and so the right limit
+    np.add(a, _ONE, a)
+    np.divide(_TWO, a, a)
+    np.subtract(a, _ONE, a)
 
 
 def _tansig_backward(n: Array, a: Array, d: Array, spare: Array) -> None:
-    np.multiply(a, a, spare)
-    d *= np.subtract(1.0, spare, spare)
+    np.square(a, spare)
+    d *= np.subtract(_ONE, spare, spare)
 
 
 def _logsig(n: Array, a: Array) -> None:
-    np.exp(np.negative(n, a), a)  # an overflow gives inf, and so the right limit
-    a += 1.0
+    _logsig_of_scaled(np.negative(n, a), a)
+
+
+def _logsig_of_scaled(minus_n: Array, a: Array) -> None:
+    np.exp(minus_n, a)  # an overflow gives inf, and so the right limit
+    np.add(a, _ONE, a)
     np.reciprocal(a, a)
 
 
 def _logsig_backward(n: Array, a: Array, d: Array, spare: Array) -> None:
-    np.subtract(1.0, a, spare)
+    np.subtract(_ONE, a, spare)
     d *= np.multiply(a, spare, spare)
 
 
@@ -165,8 +183,23 @@ def _clipping(name: str, low: float, high: float) -> Transfer:
 
 TRANSFERS = Registry[Transfer]("transfer function")
 for _transfer in (
-    Transfer("tansig", _tansig, _tansig_backward, (-1, 1), (-2, 2), one_call=np.tanh),
-    Transfer("logsig", _logsig, _logsig_backward, (0, 1), (-4, 4)),
+    Transfer(
+        "tansig",
+        _tansig,
+        _tansig_backward,
+        (-1, 1),
+        (-2, 2),
+        one_call=np.tanh,
+        scaled=Scaled(_MINUS_TWO, _tansig_of_scaled),
+    ),
+    Transfer(
+        "logsig",
+        _logsig,
+        _logsig_backward,
+        (0, 1),
+        (-4, 4),
+        scaled=Scaled(np.array(-1.0), _logsig_of_scaled),
+    ),
     Transfer("purelin", _purelin, _purelin_backward, is_identity=True),
     Transfer(
         "softmax", _softmax, _softmax_backward, (0, 1), elementwise=False, gives_probabilities=True

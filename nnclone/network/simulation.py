@@ -7,7 +7,7 @@ import numpy as np
 
 from nnclone.arrays import Array, Data, as_array, as_matrix, is_empty
 from nnclone.cell import Cell
-from nnclone.engine.choice import simulate
+from nnclone.engine.choice import simulate, simulate_samples
 from nnclone.engine.problem import Feed
 from nnclone.errors import notice
 from nnclone.network.state import State
@@ -113,10 +113,9 @@ def notice_matrix_as_series(state: State, x: Data, feed: Feed) -> None:
 
 def static_outputs(state: State, x: Data) -> Array:
     """Return the outputs for a matrix, of a network that has inputs and no delays."""
-    array, rows = as_array(x, "x"), state.input.size
-    matrix = as_matrix(array, "x", rows)
-    feed = Feed(matrix, state.input.apply, 1, matrix.shape[1])
-    y = simulate(state.topology, state.weights, feed, state.output.reverse)[0]
+    array, port = as_array(x, "x"), state.input
+    matrix = as_matrix(array, "x", port.size)
+    y = simulate_samples(state.topology, state.weights, matrix, port.apply, state.output.reverse)
     return _in_rank(state, y, array.ndim)
 
 

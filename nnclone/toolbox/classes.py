@@ -6,6 +6,7 @@ import numpy as np
 
 from nnclone.arrays import Array, Data, Indices, as_array, as_count, as_pair, shape_text
 from nnclone.errors import check_nargout, notice, outputs
+from nnclone.sequences import as_joined
 
 
 def ind2vec(ind: Data, n: int | None = None) -> Array:
@@ -77,7 +78,7 @@ def vec2ind(vec: Data, *, nargout: int = 1) -> Any:
     >>> vec2ind([[0.9, 0.2, 0.5], [0.1, 0.8, 0.5]]).tolist()
     [1, 2, 1]
     """
-    array = as_array(vec, "vec")
+    array = as_array(as_joined(vec, "vec"), "vec")
     if array.ndim > 2 or not len(np.atleast_1d(array)):
         raise ValueError(f"vec must be a matrix with a row per class, got shape {array.shape}.")
     matrix = array if array.ndim == 2 else array.reshape(-1, 1)
@@ -207,7 +208,7 @@ def _winners(matrix: Array) -> Indices:
 
 def _known_samples(t: Data, y: Data) -> tuple[Indices, Array, Indices]:
     """Return the target class, the outputs and the position of each sample without NaN."""
-    targets, scores = as_pair(t, y)
+    targets, scores = as_pair(as_joined(t, "t"), as_joined(y, "y"))
     has_target, has_output = ~np.isnan(targets).any(axis=0), ~np.isnan(scores).any(axis=0)
     positions = np.flatnonzero(has_target & has_output)
     targets = targets[:, positions]

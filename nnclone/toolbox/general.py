@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from nnclone.arrays import Array, Data, as_count, as_matrix, is_empty, row_ranges
 from nnclone.options import paired
+from nnclone.sequences import as_joined
 from nnclone.structs import Struct
 
 
@@ -26,7 +27,7 @@ def minmax(x: Data) -> Array:
     >>> minmax([[3, 1, 2], [0, 5, 4]]).tolist()
     [[1.0, 3.0], [0.0, 5.0]]
     """
-    return row_ranges(as_matrix(x, "x"))
+    return row_ranges(as_matrix(as_joined(x, "x"), "x"))
 
 
 def reshape(x: Data, *sizes: Any) -> NDArray[Any]:

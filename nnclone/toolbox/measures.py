@@ -1,6 +1,5 @@
 """Error measures, in all of MATLAB's call forms."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -15,6 +14,8 @@ from nnclone.structs import Struct
 from nnclone.toolbox.examples import check_same_columns, error_weights
 from nnclone.toolbox.scales import target_ranges
 
+_NETWORKS, _STRUCTS = (Network, UnsupportedNetwork), (Struct, dict)
+
 
 def _as_sample(data: Data, name: str, rows: int) -> Array:
     """Stand a 1-D array upright if it is one sample of a network with several outputs."""
@@ -22,27 +23,34 @@ def _as_sample(data: Data, name: str, rows: int) -> Array:
     return array[:, None] if array.shape == (rows,) else array
 
 
-def _targets_and_outputs(t: Data, y: Data, rows: int) -> tuple[Series, tuple[Array, Array]]:
+def _targets_and_outputs(
+    t: Data, y: Data, state: State | None
+) -> tuple[Series, tuple[Array, Array]]:
     """Return the targets as a series, and both as matrices of one shape."""
     if is_sequence(t) or is_sequence(y):
         targets, results = as_series(t, "t"), as_series(y, "y")
         check_same_columns(targets, results, ("t", "y"))
         return targets, as_pair(targets.matrix(), results.matrix())
+    rows = 0 if state is None else state.output.size
     pair = as_pair(_as_sample(t, "t", rows), _as_sample(y, "y", rows))
     return Series([pair[0]], 1, pair[0].shape[1]), pair
 
 
 def _measure(
-    performance: Performance, parameters: Any, state: State | None, t: Data, y: Data, ew: Data
+    performance: Performance,
+    parameters: Any,
+    state: State | None,
+    targets: Series,
+    pair: tuple[Array, Array],
+    ew: Data,
 ) -> float:
     if state is None and parameters.weight_share():
         raise TypeError(f"Regularisation needs the weights: {performance.name}(net, t, y).")
     rows = 0 if state is None else state.output.size
-    targets, pair = _targets_and_outputs(t, y, rows)
     factors = parameters.row_factors(lambda: target_ranges(state, pair[0]))
     if rows and (factors is not None or not performance.degree):  # the result depends on the rows
         as_matrix(pair[0], "t", rows)
-    weights = np.zeros(1)
+    weights = None
     if state is not None and parameters.weight_share():
         weights = state.weights[state.topology.learning_positions]
     return measure(performance, parameters, pair, error_weights(ew, targets), factors, weights)
@@ -66,7 +74,7 @@ def perform(net: Network, t: Data, y: Data, ew: Data = None) -> float:
     """
     state = state_of(net)
     setting = state.settings["perform"]
-    return _measure(setting.function, setting.values, state, t, y, ew)
+    return _measure(setting.function, setting.values, state, *_targets_and_outputs(t, y, state), ew)
 
 
 def _call(
@@ -80,9 +88,9 @@ def _call(
     if places[2] is None:  # so ew was given by its name
         places, ew = places[:2], places[3]
     given, pairs = split_at_first_name([a for a in places + more if a is not None])
-    networks = [a for a in given if isinstance(a, Network | UnsupportedNetwork)]
-    structs = [a for a in given if isinstance(a, Struct | Mapping)]
-    data = [a for a in given if not isinstance(a, Network | UnsupportedNetwork | Struct | Mapping)]
+    networks = [a for a in given if isinstance(a, _NETWORKS)]
+    structs = [a for a in given if isinstance(a, _STRUCTS)]
+    data = [a for a in given if not isinstance(a, _NETWORKS + _STRUCTS)]
     if not (1 if performance.degree else 2) <= len(data) <= 3:
         short = f"{name}(e), " if performance.degree else ""
         raise TypeError(f"Call {short}{name}(t, y) or {name}(net, t, y, ew), with numbers.")
@@ -91,14 +99,17 @@ def _call(
         # A function that always weighs the weights takes that share from its own network.
         structs = [state.settings["perform"].values] * bool(performance.parameters().weight_share())
     chosen = {name: value for name, value in named.items() if value is not None}
-    parameters = performance.parameters(*structs[:1], **(chosen | paired(name, pairs)))
+    parameters = performance.parameters(
+        *structs[:1], **(chosen | paired(name, pairs) if pairs else chosen)
+    )
     if len(data) == 1:
         if parameters.row_factors(lambda: np.zeros((1, 2))) is not None:
             raise TypeError(f"Normalisation needs the targets: {name}(t, y, ...).")
         errors = as_series(data[0], "e")
-        zeros = errors.like(np.zeros_like(errors.matrix()))
-        data = [errors.cell(), zeros.cell()]
-    return _measure(performance, parameters, state, *[*data, ew][:3])
+        pair = errors.matrix(), np.zeros((sum(errors.sizes), errors.columns))
+        return _measure(performance, parameters, state, errors, pair, ew)
+    t, y, ew = [*data, ew][:3]
+    return _measure(performance, parameters, state, *_targets_and_outputs(t, y, state), ew)
 
 
 def mse(

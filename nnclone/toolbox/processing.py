@@ -53,7 +53,7 @@ def _reuse(processing: Processing, mode: str, x: Data, ps: Any) -> Any:
 def _parameters(processing: Processing, given: tuple[Any, ...]) -> Parameters:
     """Read parameters that come in order, as name-value pairs, or in a struct such as a `ps`."""
     names = list(processing.parameters.fields())
-    if given and isinstance(given[0], Struct | Mapping):
+    if given and isinstance(given[0], (Struct, Mapping)):
         source = given[0]
         is_settings = "xrows" in source
         values = {name: source[name] for name in source if name in names or not is_settings}
@@ -74,7 +74,7 @@ def _call(name: str, x: Data, more: tuple[Any, ...], nargout: int) -> Any:
     if more and isinstance(more[0], str) and more[0].lower() in ("apply", "reverse"):
         return _reuse(processing, more[0], x, (*more, None)[1])
     check_nargout(name, nargout, 2)
-    matrix = as_series(x, "x", [0]).matrix()
+    matrix = as_series(x, "x", [0]).matrix() if is_sequence(x) else as_matrix(x, "x")
     if matrix.shape[1] == 1 < len(matrix) and processing.reads_values:
         notice(
             f"{name} works on rows, and x is {len(matrix)}x1, so each row is one value. For "

@@ -3,6 +3,9 @@
 Every source carries a row of ones on top, which folds the bias into the matrix product.
 """
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 
 from nnclone.arrays import Array
@@ -30,6 +33,13 @@ def padded(rows: int, width: int) -> Array:
     return buffer
 
 
+# A layer's sources; a buffer that joins them; a buffer for its scaled weights, and their factor;
+# its transfer function. All but the first are None where the layer needs none.
+_Step = tuple[
+    tuple[int, ...], Array | None, Array | None, Any, Callable[[Array, Array], object] | None
+]
+
+
 class Forward:
     """Runs `width` samples through the layers, and keeps what the backward pass needs."""
 
@@ -43,24 +53,35 @@ class Forward:
             for layer, a in zip(layout.layers, self.outputs, strict=True)
         ]
         self.inputs = self.sources[:-1]  # per layer, what its matrix multiplies
-        self._gathered = {
-            index: np.empty((layout.shapes[index][0], width))
-            for index, layer in enumerate(layout.layers)
-            if len(layout.sources[index]) > 1 or not layer.has_bias
-        }
+        self._steps = [self._step(index) for index in range(len(layout.layers))]
+
+    def _step(self, index: int) -> _Step:
+        layer, sources = self.layout.layers[index], self.layout.sources[index]
+        (fan_in, neurons), transfer = self.layout.shapes[index], layer.transfer
+        is_gathered = len(sources) > 1 or not layer.has_bias
+        gathered = np.empty((fan_in, self.width)) if is_gathered else None
+        # With more samples than inputs, scaling the weights is less work than scaling n.
+        if transfer.scaled and self.width > fan_in:
+            return sources, gathered, np.empty((fan_in, neurons)), *transfer.scaled
+        return sources, gathered, None, None, None if transfer.is_identity else transfer.forward
+
+    def _gather(self, index: int, gathered: Array) -> Array:
+        first, *others = (self.sources[source] for source in self.layout.sources[index])
+        top = first if self.layout.layers[index].has_bias else first[1:]
+        return np.concatenate([top, *(other[1:] for other in others)], out=gathered)
 
     def run(self, matrices: list[Array], x: Array) -> Array:
         """Return the last layer's output for the padded input `x`. The next run overwrites it."""
-        self.sources[0], feeding = x, self.layout.sources
-        for index, layer in enumerate(self.layout.layers):
-            if index in self._gathered:
-                first, *others = (self.sources[source] for source in feeding[index])
-                parts = [first if layer.has_bias else first[1:], *(other[1:] for other in others)]
-                self.inputs[index] = np.concatenate(parts, out=self._gathered[index])
-            else:
-                self.inputs[index] = self.sources[feeding[index][0]]
-            net_input = matrices[index].T.dot(self.inputs[index], self.net_inputs[index])
-            layer.transfer.forward(net_input, self.outputs[index])
+        self.sources[0] = x
+        for index, (sources, gathered, scaled, factor, transfer) in enumerate(self._steps):
+            inputs = self.sources[sources[0]] if gathered is None else self._gather(index, gathered)
+            matrix = matrices[index]
+            if scaled is not None:
+                matrix = np.multiply(matrix, factor, scaled)
+            net_input = matrix.T.dot(inputs, self.net_inputs[index])
+            if transfer:
+                transfer(net_input, self.outputs[index])
+            self.inputs[index] = inputs
         return self.outputs[-1]
 
 
