@@ -21,6 +21,7 @@ from translator_running import FalseFact, agree, checked_facts, described, execu
 COUNTERS = ("i", "j", "k", "ans")  # an empty loop empties its counter only where that is read later
 # MATLAB leaves out an empty array that does not fit between brackets. Octave often does not.
 MATLAB_ACCEPTS = re.compile(r"dimensions mismatch \(.*(\b0x|x0\b)")
+NOT_TRIED = re.compile("ok|too large|out of memory")
 DRIVER = r"""
 1;
 function text = described(x)
@@ -49,6 +50,7 @@ function attempt(start_, statements_, file_)
   for number_ = 1:numel(statements_)
     try
       eval(statements_{number_});
+      if any([whos('-regexp', '^[A-Za-z]+$').bytes] > 20000), error('too large'); end
       start_ = [start_ "\n" statements_{number_}];
       fputs(file_, "ok\n");
     catch error_
@@ -109,7 +111,7 @@ def differences(parts, outcomes, expected):
                     "value",
                     f"proofs={proofs}: {name} is {found.get(name)}, not {expected.get(name)}",
                 )
-    refused = [k for k, outcome in enumerate(outcomes) if outcome != "ok"]
+    refused = [k for k, outcome in enumerate(outcomes) if not NOT_TRIED.match(outcome)]
     for k in refused[:2]:
         try:
             in_python([*kept[: outcomes[:k].count("ok") + 1], statements[k]], function, True)

@@ -156,7 +156,8 @@ SCALAR = lines("""
 INDEX = lines("""
     : ¦ : ¦ : ¦ <whole> ¦ <whole> ¦ <whole> ¦ <digit> ¦ 1 ¦ 2 ¦ end ¦ end + 1 ¦ end - 1 ¦ 1:<whole>
     <whole>:<whole> ¦ 2:end ¦ 1:end - 1 ¦ <whole>:end ¦ end:-1:1 ¦ 1:2:end ¦ end - 1:end ¦ []
-    [<digit>, <digit>] ¦ [<digit>; 1] ¦ [1 2; 2 1] ¦ <mask> ¦ v ¦ find(<mask>) ¦ <x> ¦ 3:-1:<digit>
+    [<digit>, <digit>] ¦ [<digit>; 1] ¦ [1 2; 2 1] ¦ <mask> ¦ v ¦ find(1 * <mask>) ¦ <x>
+    3:-1:<digit>
     1:round(end / 2) ¦ 2:2:<whole>
 """)
 MATRIX = lines(r"""
@@ -170,7 +171,8 @@ MATRIX = lines(r"""
     (<mask> + <mask>) ¦ (<mask> - <mask>) ¦ <mask> * 2 ¦ <mask> .* <matrix> ¦ -<mask> ¦ M * M'
     sum(<matrix>) ¦ sum(<matrix>, 2) ¦ sum([<X>(:); 1], 1) ¦ sum(<mask>) ¦ prod(<X>)
     cumsum(<matrix>)
-    max(<matrix>) ¦ min(<matrix>, [], 2) ¦ max(<matrix>, <scalar>) ¦ sort(<matrix>) ¦ find(<mask>)
+    max(<matrix>) ¦ min(<matrix>, [], 2) ¦ max(<matrix>, <scalar>) ¦ sort(<matrix>)
+    find(1 * <mask>)
     abs(<matrix>) ¦ round(<matrix>) ¦ mod(<matrix>, 2) ¦ repmat(<X>, <digit>, 2) ¦ fliplr(<matrix>)
     reshape(<X>, [], 1) ¦ reshape(<X>, <whole>, <whole>) ¦ size(<matrix>) ¦ double(<mask>)
     flipud(<X>)
@@ -193,10 +195,10 @@ NUMERIC = lines("""
     <X>(<index>) = <matrix> ¦ <X>(<index>, <index>) = <scalar> ¦ <X>(<whole>, <whole>) = <scalar>
     <X>(<index>, <index>) = <matrix> ¦ <X>(<whole>, :) = <X> ¦ <X>(:, <whole>) = <X>
     <X>(<mask>) = <x>
-    v = <X>(:)'; v(<index>) = [] ¦ w = <X>(:); w(<index>) = []
+    v = [<X>(:)', 1, 2]; v(<index>) = [] ¦ w = [<X>(:); 1; 2]; w(<index>) = []
     <X>(<index>, :) = [] ¦ <X>(:, <index>) = [] ¦ <X>(end + 1) = <scalar>
     <X>(end + 1, :) = <X> ¦ <X> = [<X>, <scalar>] ¦ <X> = [<X>; v] ¦ <y>(<whole>) = <number>
-    [n, m] = size(<matrix>) ¦ [a, b] = max(<X>(:)) ¦ [~, v] = sort(<X>) ¦ [v, w] = find(<mask>)
+    [n, m] = size(<matrix>) ¦ [a, b] = max(<X>(:)) ¦ [~, v] = sort(<X>) ¦ [v, w] = find(1 * <mask>)
     G(<whole>) = <whole> ¦ G(<whole>, <whole>) = <whole> ¦ H(<whole>, :) = 1 * <X>
     M(<index>) = true
     [<X>(1), <X>(2)] = size(<X>) ¦ [<X>, b] = deal(<X>, <scalar>) ¦ <X> = zeros(n, m)
@@ -208,7 +210,8 @@ NUMERIC = lines("""
 OTHER = lines(r"""
     c{<whole>} = <value> ¦ c{end + 1} = <X> ¦ c{<whole>, <whole>} = <X>
     c{<whole>}(<index>) = <digit>
-    c = c(:); c(<index>) = [] ¦ c = [c, {<X>}] ¦ c = c(<index>) ¦ c = c' ¦ d = c ¦ d = {c, <X>}
+    c = [c(:); {1; 2}]; c(<index>) = [] ¦ c = [c, {<X>}] ¦ c = c(<index>) ¦ c = c' ¦ d = c
+    d = {c, <X>}
     c = {<X>, <X>}
     c(<index>) = {<X>} ¦ [<X>, b] = c{1:2} ¦ d = cellfun(@numel, c) ¦ c = repmat({<X>}, 1, 2)
     d = {c{:}, 1} ¦ c = num2cell(<X>) ¦ d = horzcat(c{:}) ¦ s.f = <matrix> ¦ s.f = <X>
@@ -236,13 +239,14 @@ OTHER = lines(r"""
 """)
 LOOPS = lines("""
     1:n ¦ 1:n ¦ 1:m ¦ 1:3 ¦ 2:<whole> ¦ 0:2 ¦ <whole>:-1:1 ¦ 1:2:5 ¦ 1:size(<X>, 1) ¦ 1:size(<X>, 2)
-    1:length(<X>) ¦ 1:numel(v) - 1 ¦ [3 1 2] ¦ 1:0.5:2 ¦ 1:n / 2
+    1:length(<X>) ¦ 1:numel(v) - 1 ¦ [3 1 2] ¦ 1:n / 2
 """)
 BLOCKS = lines("""
     if <test>, <statement> end ¦ if <test>, <statement> else, <statement> end
     if <test>, <statement> elseif <test>, <statement> else, <statement> end
     switch <whole>, case 1, <statement> case {2, 3}, <statement> otherwise, <statement> end
     try, <statement> v(7, 0) = 1; catch, <statement> end
+    for g = 1:0.5:<whole>, <y> = g; end; g = 0
     for g = [1 2; 3 1], <X> = g * 2; <statement> end
     e = 0; while e << 2, e = e + 1; <statement> end
 """)

@@ -101,8 +101,13 @@ def _in_one_class(values: Sequence[Any]) -> list[AnyArray]:
     return numbers
 
 
+def is_graphics(value: Any) -> bool:
+    """Say whether a value is a graphics handle, or an array with one."""
+    return any(hasattr(type(entry), "is_handle") for entry in to_array(value).flat)
+
+
 def _check_objects(values: Sequence[Any]) -> None:
-    classes = {class_of(value) for value in values}
+    classes = {"graphics" if is_graphics(value) else class_of(value) for value in values}
     if len(classes) > 1 or (classes == {"function_handle"} and len(values) > 1):
         raise TypeError(f"Brackets cannot join {' and '.join(sorted(classes))}. Use a cell.")
     if classes == {"struct"} and len({frozenset(to_array(v).flat[0]) for v in values}) > 1:

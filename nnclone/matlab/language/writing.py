@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from nnclone.matlab.language.copying import copy
-from nnclone.matlab.language.joining import as_strings
+from nnclone.matlab.language.joining import as_strings, is_graphics
 from nnclone.matlab.language.reading import base, element_place, elements, is_table, table_positions
 from nnclone.matlab.language.subscripts import (
     Positions,
@@ -100,8 +100,8 @@ def _as_objects(x: Any, to: Any) -> tuple[AnyArray, AnyArray]:
         if set(array.flat[0]) != set(values.flat[0]):
             raise ValueError("Both structs must have the same fields.")
     elif left != right and (array.size or left == "cell"):
-        is_graphics = "handle" in (left, right) and {left, right} <= {"handle", "double"}
-        if not is_graphics:
+        is_row_of_handles = left == "double" or is_graphics(x)  # as in h(2) = plot(y)
+        if not (is_row_of_handles and is_graphics(to)):
             raise TypeError(f"A {right} cannot be stored in a {left} array with parentheses.")
     return array.astype(object, copy=False), values
 
