@@ -23,12 +23,14 @@ LAST_LINES = {
     ),
     DATA + "y = D' * D / 2;": "y = D.T @ D / 2",
     DATA + "y = D(3);": "y = at(D, 3)",
-    "f = @(x) 2 * x.^2 + 1; y = f(3);\nf;": "y = f(3)",
+    "f = @(x) 2 * x.^2 + 1; y = f(3) - 1;": "y = f(3) - 1",
     "net = feedforwardnet(3); net.trainParam.epochs = 100;": "net.trainParam.epochs = 100",
     "net = feedforwardnet(3); w = 1; net.IW{1,1} = w;": "net.IW[1, 1] = w",
     "s = struct('a', 1);": "s = Struct(a=1)",
     "a = [1 2]; b = a;": "b = a",
     "a = [1 2]; a(1) = 3; b = a;": "b = a.copy()",
+    "A = zeros(2, 2, 3); y = 2 * cos(A) + 1;": "y = 2 * np.cos(A) + 1",
+    "p(2).x = [1 2]; y = p(2).x' + 1;": "y = at(p, 2).x.T + 1",
     "hold on": "hold('on')",
 }
 

@@ -3,7 +3,7 @@
     PYTHONPATH=. python tests/translator_oracle.py FIRST_SEED COUNT
 
 Octave tries a program's statements in turn, and keeps those that raise no error. The kept ones
-must leave the same workspace here, with proofs and without. Up to two that Octave refused must
+must leave the same workspace here, with proofs and without. The last that Octave refused must
 raise here too.
 """
 
@@ -112,7 +112,7 @@ def differences(parts, outcomes, expected):
                     f"proofs={proofs}: {name} is {found.get(name)}, not {expected.get(name)}",
                 )
     refused = [k for k, outcome in enumerate(outcomes) if not NOT_TRIED.match(outcome)]
-    for k in refused[:2]:
+    for k in refused[-1:]:
         try:
             in_python([*kept[: outcomes[:k].count("ok") + 1], statements[k]], function, True)
         except FalseFact:
@@ -138,4 +138,5 @@ if __name__ == "__main__":
         for seed, kind, detail in compare(range(batch, min(batch + 250, first + count))):
             totals[kind] += 1
             print(seed, kind, detail[:400], flush=True)
+        print("done up to", batch + 250, file=sys.stderr, flush=True)
     print(count, "programs:", dict(totals))

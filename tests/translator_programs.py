@@ -164,7 +164,7 @@ MATRIX = lines(r"""
     <X>(<index>) ¦ <X>(<index>) ¦ <X>(<index>, <index>) ¦ <X>(<index>, <index>) ¦ <X>(:, <index>)
     <X>(<index>, :) ¦ <X>' ¦ (<matrix>).' ¦ <matrix> + <matrix> ¦ (<matrix> - <scalar>) ¦ -<X>
     <matrix> .* <matrix> ¦ <matrix> * <matrix> ¦ <X>' * <X> ¦ <x> * <matrix> ¦ <matrix> / 2
-    <X> .^ 2 ¦ <X> ^ 2 ¦ [<matrix>, <matrix>] ¦ [<matrix>; <matrix>] ¦ [<X>, <scalar>] ¦ [<X>; <x>]
+    <X> .^ 2 ¦ [1 2; <x>(1) 3] ^ 2 ¦ [<matrix>, <matrix>] ¦ [<matrix>; <matrix>] ¦ [<X>, <scalar>] ¦ [<X>; <x>]
     [<x> -<x>] ¦ [<x> - 1, <x>' <x>'] ¦ [<x>, <x>; 1, <x>] ¦ (<whole>:<whole>) ¦ (<x>:0.5:3) ¦ []
     (<whole>:-1:<whole>) ¦ zeros(<whole>, <whole>) ¦ ones(1, <whole>) ¦ zeros(size(<X>))
     eye(<digit>) + 0
@@ -234,6 +234,7 @@ OTHER = lines(r"""
     o(<whole>).f = <value> + 0; o(<whole>).k.z(<whole>) = <digit>; y = o(<whole>).f + 1
     p(<whole>) = s
     r.k.z(<whole>) = <digit>; y = r.k.z' * 2 ¦ y = p(<whole>).f(<index>) * 2 ¦ p(1).f = <mask>
+    y = sin(D * 2) - 1 ¦ y = 2 * D(<index>, <index>, <whole>)' + <X> ¦ E(:, :, 2) = 1 * <X>
     f = @(x, k) x(k) * <x> + <whole>; y = f(<X>, <whole>); y = [y, f(<matrix>, <whole>)]
     y = (A' * A + eye(size(A, 2))) \ <X> ¦ y = <X> / [2 1 0; 1 3 1; 0 1 4]
 """)

@@ -138,7 +138,13 @@ def holds(fact, value):
 def _kind(value):
     if isinstance(value, np.ndarray):
         kinds = {"d": facts.MATRIX, "?": facts.MASK, "D": facts.MATRIX | facts.COMPLEX}
-        return kinds.get(value.dtype.char, facts.OTHER) if value.ndim == 2 else facts.OTHER
+        return (
+            kinds.get(value.dtype.char, facts.OTHER)
+            if value.ndim == 2
+            else facts.DEEP
+            if value.dtype == float
+            else facts.OTHER
+        )
     if isinstance(value, Cell):
         is_series = all(_kind(entry) & facts.REAL for entry in value.by_columns())
         return facts.CELL | facts.SERIES * is_series

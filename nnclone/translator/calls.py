@@ -12,6 +12,7 @@ from nnclone.translator import networks, operators, results, syntax, workspace
 from nnclone.translator.code import FOREIGN, NP, Code, call
 from nnclone.translator.facts import (
     COMPLEX,
+    DEEP,
     FLOAT,
     HANDLE,
     IMMUTABLE,
@@ -22,6 +23,7 @@ from nnclone.translator.facts import (
     NUMERIC,
     REAL,
     SCALAR,
+    SERIES,
     TRUTH,
     UNKNOWN,
     Fact,
@@ -39,7 +41,8 @@ _CONSTANTS = {
     "false": Code("False", TRUTH),
 }
 # On real doubles these are NumPy's functions of the same name, which keep an array an array.
-_SAME_IN_NUMPY = {"abs", "exp", "sin", "cos", "tan", "tanh", "sqrt", "log", "log2", "log10"}
+_ALWAYS_REAL = {"abs", "exp", "sin", "cos", "tan", "tanh"}
+_SAME_IN_NUMPY = {*_ALWAYS_REAL, "sqrt", "log", "log2", "log10"}
 _OPERATORS = {"plus": "+", "minus": "-", "times": ".*", "rdivide": "./", "power": ".^"}
 _TABLE_MAKERS = ("table", "array2table", "cell2table")
 # The result of these may be an argument that is a struct or a network, or may contain it.
@@ -204,6 +207,12 @@ def _library(scope: Scope, name: str, arguments: list[Code], nargout: int | None
         known = results.results(name, given, nargout) or networks.toolbox_results(
             name, given, nargout
         )
+    if (
+        name in _ALWAYS_REAL
+        and len(arguments) == 1
+        and arguments[0].fact.only(NUMBER | MATRIX | DEEP)
+    ):
+        known = known or [Fact(arguments[0].fact.kinds)]
     if known and nargout == 1 and (code := _in_numpy(name, arguments, known[0])):
         return [code]
     is_toolbox = name in matlab.toolbox.__all__
@@ -219,7 +228,9 @@ def _library(scope: Scope, name: str, arguments: list[Code], nargout: int | None
         Code(text, fact, parts=frozenset() if is_own or fact.only(NUMERIC | IMMUTABLE) else parts)
         for fact in [*known, UNKNOWN]
     ]
-    if name in _MAY_HOLD_ARGUMENTS and any(x.fact.may_be(~NUMERIC & ~IMMUTABLE) for x in arguments):
+    if name in _MAY_HOLD_ARGUMENTS and any(
+        x.fact.may_be(~(NUMERIC | IMMUTABLE | SERIES)) for x in arguments
+    ):
         return [_borrowing(code, arguments) for code in codes]
     return codes
 
@@ -242,7 +253,11 @@ def _nargout_keyword(name: str, nargout: int | None) -> list[str]:
 
 
 def _in_numpy(name: str, arguments: list[Code], result: Fact) -> Code | None:
-    if len(arguments) != 1 or not (x := arguments[0].fact).only(REAL) or result.may_be(COMPLEX):
+    if (
+        len(arguments) != 1
+        or not (x := arguments[0].fact).only(REAL | DEEP)
+        or result.may_be(COMPLEX)
+    ):
         return None
     if name in ("round", "floor", "ceil", "fix") and x.only(SCALAR) and result.is_finite:
         reach = max(-result.low, result.high)
@@ -250,5 +265,5 @@ def _in_numpy(name: str, arguments: list[Code], result: Fact) -> Code | None:
         return Code(text, result.but(kinds=INT, reach=reach)) if reach < 2**53 else None
     if name not in _SAME_IN_NUMPY or (name == "abs" and x.may_be(INT)):
         return None
-    kinds = x.kinds & MATRIX | (NUMBER if x.may_be(SCALAR) else 0)
+    kinds = x.kinds & (MATRIX | DEEP) | (NUMBER if x.may_be(SCALAR) else 0)
     return Code(f"{NP}.{name}({arguments[0].text})", result.but(kinds=kinds))

@@ -25,9 +25,10 @@ CELL = 512  # any Cell
 STRUCT = 1024  # one Struct
 NETWORK = 2048
 HANDLE = 4096  # a function
-OTHER = 8192  # integer classes, 3-D arrays, strings, tables and the rest
+OTHER = 8192  # integer classes, strings, tables and the rest
 RECORDS = 16384  # a struct array, or one Struct; `Fact.fields` holds for each element
-UNDEFINED = 32768
+DEEP = 32768  # an array of float64 with more than two dimensions
+UNDEFINED = 65536
 
 SCALAR = INT | FLOAT | NUMBER
 REAL = SCALAR | MATRIX

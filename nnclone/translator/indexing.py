@@ -1,20 +1,13 @@
-"""MATLAB's subscripts as NumPy's brackets where facts allow it, and as `at` and `put` elsewhere.
+"""MATLAB's subscripts as NumPy's brackets where facts allow it, and as `at` and `put` elsewhere."""
 
-NumPy differs in three ways that raise no error. An index below 0 counts from the end, so a
-subscript must be proven to be at least 1. A slice stops at the edge, so its end must be proven to
-lie inside; otherwise it becomes a ``range``, which NumPy checks. And nothing grows, so a write must
-be proven to lie inside.
-"""
-
-import math
 from dataclasses import replace
-from typing import NamedTuple
 
-from nnclone.translator.code import AS_COLUMN, COLON, FOREIGN, NP, Code, as_int, call, shifted
+from nnclone.translator.code import AS_COLUMN, COLON, FOREIGN, Code, call
 from nnclone.translator.facts import (
     BOOL,
     CELL,
     COMPLEX,
+    DEEP,
     LOGICAL,
     MASK,
     MATRIX,
@@ -33,111 +26,8 @@ from nnclone.translator.facts import (
     length,
     settled,
 )
-from nnclone.translator.linear import ONE, ZERO, Linear, at_most, difference, same
-
-
-class Pick(NamedTuple):
-    """One subscript as NumPy has it."""
-
-    form: str  # 'one', 'slice' or 'list'
-    text: str
-    size: Linear | None
-    is_inside: bool
-
-
-_ONLY = Pick("one", "0", ONE, True)
-
-
-def _from_end(code: Code, extent: Linear | None) -> int | None:
-    """Return 0 for ``end`` and -1 for ``end - 1``. A number that the script spells out stays."""
-    offset = difference(code.fact.value, extent)
-    return offset if offset is not None and offset <= 0 and code.uses_end else None
-
-
-def _pick(subscript: Code, extent: Linear | None) -> Pick | None:
-    if subscript is COLON:
-        return Pick("slice", ":", extent, True)
-    if subscript.limits:
-        return _pick_range(subscript, extent)
-    fact = subscript.fact
-    if index := as_int(subscript):
-        is_inside = fact.low >= 1 and at_most(fact.value, extent)
-        if (offset := _from_end(subscript, extent)) is not None:
-            return Pick("one", str(offset - 1), ONE, is_inside)
-        return Pick("one", shifted(index, -1), ONE, is_inside) if fact.low >= 1 else None
-    if ONE not in (fact.rows, fact.columns):
-        return None
-    count = fact.columns if fact.rows == ONE else fact.rows
-    flat = subscript.as_1d or subscript.then("[0]" if fact.rows == ONE else "[:, 0]", fact).text
-    if fact.only(MASK) and same(count, extent):
-        return Pick("list", flat, None, True)
-    if fact.only(MATRIX) and fact.whole and fact.low >= 1:
-        is_inside = math.isfinite(fact.high) and at_most(Linear(int(fact.high)), extent)
-        spelled = [int(entry) - 1 for entry in subscript.entries]
-        return Pick(
-            "list", str(spelled) if spelled else f"{flat}.astype(int) - 1", count, is_inside
-        )
-    return None
-
-
-def _pick_range(subscript: Code, extent: Linear | None) -> Pick | None:
-    first, last = as_int(subscript.limits[0]), as_int(subscript.limits[-1])
-    step = subscript.limits[1].fact.constant if len(subscript.limits) == 3 else 1
-    if not (first and last and step and step % 1 == 0):
-        return None
-    count = subscript.fact.columns
-    if step == -1 and last.fact.constant == 1 and _from_end(first, extent) == 0:
-        return Pick("slice", "::-1", extent, True)
-    if step < 0 or first.fact.low < 1:
-        return None
-    start = shifted(first, -1)
-    if (offset := _from_end(first, extent)) is not None:
-        start = str(offset - 1)
-    stride = "" if step == 1 else str(int(step))
-    offset = _from_end(last, extent)
-    if offset is not None or (last.fact.low >= 0 and at_most(last.fact.value, extent)):
-        stop = last.text if offset is None else str(offset or "")
-        text = f"{'' if start == '0' else start}:{stop}{':' * bool(stride)}{stride}"
-        return Pick("slice", text, count, True)
-    limits = [shifted(first, -1), last.text, stride] if stride else [shifted(first, -1), last.text]
-    return Pick(
-        "list", f"range({', '.join(limits).removeprefix('0, ' * (not stride))})", count, False
-    )
-
-
-def _picks(base: Fact, subscripts: list[Code]) -> tuple[Pick, Pick] | None:
-    """Return NumPy's row and column. One subscript needs a proven row or column."""
-    rows = columns = None
-    if len(subscripts) == 2:
-        rows, columns = _pick(subscripts[0], base.rows), _pick(subscripts[1], base.columns)
-    elif len(subscripts) == 1 and subscripts[0] is not COLON:
-        index = subscripts[0].fact
-        # If the array is 1x1, the result has the shape of the index instead.
-        if base.rows == ONE and (index.rows == ONE or base.is_never_scalar):
-            rows, columns = _ONLY, _pick(subscripts[0], base.columns)
-        elif base.columns == ONE and (index.columns == ONE or base.is_never_scalar):
-            rows, columns = _pick(subscripts[0], base.rows), _ONLY
-        if index.only(MASK) and not base.is_never_scalar:
-            return None
-    return (rows, columns) if rows and columns else None
-
-
-def _key(base: Fact, rows: Pick, columns: Pick) -> str:
-    """Return the text between the brackets, for a result that stays 2-D."""
-    forms = rows.form, columns.form
-    if forms == ("list", "list"):
-        return f"{NP}.ix_({rows.text}, {columns.text})"
-    if "one" not in forms or forms == ("one", "one"):
-        return f"{rows.text}, {columns.text}"
-    if rows.form == "one":
-        if rows.text == "0" and base.rows == ONE:
-            return f":, {columns.text}"
-        one_row = f"[{rows.text}]" if columns.form == "slice" else f"None, {rows.text}"
-        return f"{one_row}, {columns.text}"
-    if columns.text == "0" and base.columns == ONE:
-        return f"{rows.text}, :"
-    one_column = f"[{columns.text}]" if rows.form == "slice" else f"{columns.text}, None"
-    return f"{rows.text}, {one_column}"
+from nnclone.translator.linear import ONE, ZERO, Linear, at_most, same
+from nnclone.translator.picks import ONLY, Pick, key_text, pick_along, row_and_column
 
 
 def _elements(base: Fact, as_array: bool | None) -> Fact:
@@ -154,12 +44,12 @@ def read(base: Code, subscripts: list[Code]) -> Code:
     if fact.is_array and subscripts == [COLON]:
         count = fact.rows if fact.columns == ONE else fact.columns if fact.rows == ONE else None
         return base.viewed(AS_COLUMN, fact.but(rows=count, columns=ONE))
-    picks = _picks(fact, subscripts) if fact.is_array or fact.only(CELL | SERIES) else None
+    picks = row_and_column(fact, subscripts) if fact.is_array or fact.only(CELL | SERIES) else None
     if picks and fact.is_array:
         return _read_plainly(base, *picks)
-    if picks and all(pick.form == "slice" or pick is _ONLY for pick in picks):
+    if picks and all(pick.form == "slice" or pick is ONLY for pick in picks):
         part = Fact(fact.kinds, picks[0].size, picks[1].size)
-        return replace(base.then(f"[{_key(fact, *picks)}]", part), parts=base.parts)
+        return replace(base.then(f"[{key_text(fact, *picks)}]", part), parts=base.parts)
     code = call("at", base, *subscripts, fact=_read_fact(fact, subscripts))
     if code.fact.only(NUMERIC):
         return code
@@ -167,7 +57,7 @@ def read(base: Code, subscripts: list[Code]) -> Code:
 
 
 def _read_plainly(base: Code, rows: Pick, columns: Pick) -> Code:
-    key, forms = _key(base.fact, rows, columns), {rows.form, columns.form}
+    key, forms = key_text(base.fact, rows, columns), {rows.form, columns.form}
     fact = _elements(base.fact, as_array=forms != {"one"}).but(rows=rows.size, columns=columns.size)
     code = base.then(f"[{key}]", fact)
     if len(forms) == 2 and "one" in forms:
@@ -191,11 +81,27 @@ def name_one_element(subscripts: list[Code]) -> bool:
     return bool(subscripts) and all(x.fact.is_scalar and x.fact.only(REAL) for x in subscripts)
 
 
+def _part_of_deep(subscripts: list[Code]) -> Fact:
+    """Return the fact of some elements of an array that may have more than two dimensions."""
+    if name_one_element(subscripts):
+        are_numbers = all(subscript.fact.only(SCALAR) for subscript in subscripts)
+        return Fact(NUMBER if are_numbers else NUMBER | MATRIX, ONE, ONE)
+    if any(subscript.is_spread for subscript in subscripts):
+        return Fact(NUMBER | MATRIX | DEEP)
+    if subscripts == [COLON] or len(subscripts) == 2 or name_one_element(subscripts[2:]):
+        return _read_fact(Fact(MATRIX), subscripts[:2]).but(
+            kinds=MATRIX if COLON in subscripts else NUMBER | MATRIX
+        )
+    return Fact(NUMBER | MATRIX | DEEP)
+
+
 def _read_fact(base: Fact, subscripts: list[Code]) -> Fact:
     if base.only(STRUCT | RECORDS):
         return base.but(kinds=STRUCT if name_one_element(subscripts) else RECORDS)
     if base.only(SERIES | CELL) or (base.only(REAL | SERIES) and base.may_be(SERIES)):
         return Fact(base.kinds | (NUMBER | MATRIX if base.may_be(REAL) else 0))
+    if base.only(REAL | DEEP) and (base.may_be(DEEP) or len(subscripts) > 2):
+        return _part_of_deep(subscripts)
     if not base.only(NUMERIC) or len(subscripts) not in (1, 2):
         return UNKNOWN
     is_array = any(s is COLON or s.fact.is_array for s in subscripts)
@@ -229,10 +135,10 @@ def _read_fact(base: Fact, subscripts: list[Code]) -> Fact:
 
 def cell_key(base: Fact, subscripts: list[Code], is_write: bool) -> str | None:
     """Return the key of one entry in a Cell, if brackets can stand for MATLAB's braces."""
-    picks = _picks(base, subscripts) if base.only(CELL | SERIES) else None
+    picks = row_and_column(base, subscripts) if base.only(CELL | SERIES) else None
     if not picks or any(p.form != "one" or (is_write and not p.is_inside) for p in picks):
         return None
-    return ", ".join(pick.text for pick in picks if pick is not _ONLY)
+    return ", ".join(pick.text for pick in picks if pick is not ONLY)
 
 
 def plain_target(base: Fact, subscripts: list[Code], value: Fact) -> str | None:
@@ -244,7 +150,7 @@ def plain_target(base: Fact, subscripts: list[Code], value: Fact) -> str | None:
         mask = subscripts[0].fact
         if mask.only(MASK) and same(mask.rows, base.rows) and same(mask.columns, base.columns):
             return f"[{subscripts[0].text}]"
-    picks = _picks(base, subscripts)
+    picks = row_and_column(base, subscripts)
     if not picks or not all(pick.is_inside for pick in picks):
         return None
     rows, columns = picks
@@ -257,7 +163,7 @@ def plain_target(base: Fact, subscripts: list[Code], value: Fact) -> str | None:
         or (rows.form == "one" and value.rows == ONE and at_most(ONE, value.columns))
         or (columns.form == "one" and value.columns == ONE and at_most(ONE, value.rows))
     )
-    key = _key(base, rows, columns)
+    key = key_text(base, rows, columns)
     return f"[{key}]" if fits and not rows.form == columns.form == "one" else None
 
 
@@ -267,6 +173,12 @@ def after_write(base: Fact, subscripts: list[Code], value: Fact) -> Fact:
     old = Fact(0, ZERO, ZERO, 0, 0, True) if is_new else base.but(kinds=base.kinds & ~UNDEFINED)
     if old.only(CELL | SERIES) and value.only(CELL | SERIES):
         return Fact(old.kinds | value.kinds)
+    if (
+        old.only(REAL | DEEP)
+        and value.only(REAL | DEEP)
+        and (len(subscripts) > 2 or (old.kinds | value.kinds) & DEEP)
+    ):
+        return Fact(MATRIX | DEEP)
     is_flat = len(subscripts) in (1, 2) and not any(s.is_spread for s in subscripts)
     if not (old.only(NUMERIC) and value.only(NUMERIC) and is_flat):
         return UNKNOWN
@@ -284,7 +196,7 @@ def _size_after_write(
     old: Fact, subscripts: list[Code], value: Fact, may_be_new: bool
 ) -> tuple[Linear | None, Linear | None]:
     if len(subscripts) == 1:
-        picks = None if may_be_new else _picks(old, subscripts)
+        picks = None if may_be_new else row_and_column(old, subscripts)
         if picks and all(pick.is_inside for pick in picks):
             return old.rows, old.columns
         if old.columns == ONE and at_most(Linear(2), old.rows) and not may_be_new:
@@ -295,7 +207,7 @@ def _size_after_write(
     has_size = not may_be_new and (at_most(ONE, old.rows) or at_most(ONE, old.columns))
     extents: list[Linear | None] = []
     for subscript, extent in zip(subscripts, (old.rows, old.columns), strict=True):
-        pick = _pick(subscript, extent)
+        pick = pick_along(subscript, extent)
         stays = pick and pick.is_inside and (has_size if subscript is COLON else not may_be_new)
         is_first = subscript.fact.constant == 1 and extent in (ZERO, ONE) and value.is_never_empty
         extents.append(extent if stays else ONE if is_first else None)

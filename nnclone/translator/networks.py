@@ -2,7 +2,7 @@
 
 from nnclone.matlab import toolbox
 from nnclone.matlab.toolbox import properties
-from nnclone.translator.code import Code, as_int, attribute
+from nnclone.translator.code import COLON, Code, as_int, attribute
 from nnclone.translator.facts import (
     MATRIX,
     NETWORK,
@@ -59,7 +59,7 @@ def toolbox_results(name: str, arguments: list[Fact], nargout: int) -> list[Fact
     if not arguments and not name.endswith("_dataset"):
         return []
     if name in _MEASURES:
-        return [scalar(NUMBER, 0) if name != "crossentropy" else scalar(NUMBER)]
+        return [scalar(NUMBER, 0) if name not in ("crossentropy", "perform") else scalar(NUMBER)]
     if name.endswith("_dataset"):
         return [Fact(MATRIX | SERIES if name not in _MATRIX_DATA else MATRIX)] * 2
     if name in ("tonndata", "preparets") or (name == "con2seq" and not arguments[0].only(PLAIN)):
@@ -109,7 +109,9 @@ def plain_path(path: Path, is_write: bool) -> str | None:
         if isinstance(step, str):
             text += attribute(step, escapes_by_underscore=True)
             continue
-        numbers = [as_int(subscript) for subscript in step]
+        numbers = [Code(":") if x is COLON and is_write else as_int(x) for x in step]
+        if any(x is COLON for x in step) and step is path[-1]:
+            return None
         if not numbers or None in numbers:
             return None
         text += f"[{', '.join(number.text for number in numbers if number)}]"

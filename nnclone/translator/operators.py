@@ -10,6 +10,7 @@ from nnclone.translator.facts import (
     BOOL,
     CELL,
     COMPLEX,
+    DEEP,
     FLOAT,
     INT,
     LOGICAL,
@@ -87,7 +88,13 @@ def as_double(code: Code) -> Code:
 def _elementwise(operator: str, a: Code, b: Code) -> Code:
     function, symbol, level = _ELEMENTWISE[operator]
     if not (a.fact.only(NUMERIC) and b.fact.only(NUMERIC)):
-        return call(function, a, b)
+        if not (a.fact.only(REAL | DEEP) and b.fact.only(REAL | DEEP)) or symbol == "**":
+            return call(function, a, b)
+        # NumPy matches the axes of 3-D arrays from the end, but a scalar has no axes.
+        fact, sides = Fact(NUMBER | MATRIX | DEEP), (a.fact, b.fact)
+        if any(x.only(SCALAR) for x in sides) and any(x.only(fact.kinds) for x in sides):
+            return infix(a, symbol, b, level, fact)
+        return call(function, a, b, fact=fact)
     if symbol == "**" or b.fact.may_be(INT | LOGICAL):
         a = as_double(a)
     if symbol == "**" or a.fact.may_be(INT | LOGICAL):

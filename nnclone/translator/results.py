@@ -4,11 +4,13 @@ import math
 from collections.abc import Callable
 from pathlib import PurePath
 
+from nnclone.translator import reductions  # noqa: F401  (it adds its rules)
 from nnclone.translator.arithmetic import broadcast
 from nnclone.translator.facts import (
     ANYTHING,
     CELL,
     COMPLEX,
+    DEEP,
     FLOAT,
     INT,
     LOGICAL,
@@ -31,36 +33,8 @@ from nnclone.translator.facts import (
     scalar,
     settled,
 )
-from nnclone.translator.linear import ONE, Linear, at_most, unknown
-
-# A rule takes the function's name, the facts of its arguments and the number of outputs. It gives
-# the facts of the first outputs, or fewer.
-Rule = Callable[[str, list[Fact], int], list[Fact]]
-RULES: dict[str, Rule] = {}
-COMPUTED = NUMBER | MATRIX  # a scalar if it is 1x1
-POSITIONS = Fact(REAL, low=1, whole=True)
-
-
-def rule(names: str) -> Callable[[Rule], Rule]:
-    def register(function: Rule) -> Rule:
-        RULES.update(dict.fromkeys(names.split(), function))
-        return function
-
-    return register
-
-
-def always(names: str, *outputs: Fact) -> None:
-    rule(names)(lambda name, arguments, nargout: list(outputs))
-
-
-def _are(kinds: int, arguments: list[Fact], *counts: int) -> bool:
-    return len(arguments) in counts and all(argument.only(kinds) for argument in arguments)
-
-
-def _doubles(*sources: Fact) -> int:
-    """Return the forms of a double that is computed from these: NumPy's, if one of them is."""
-    return COMPUTED if any(source.only(MATRIX | MASK) for source in sources) else REAL
-
+from nnclone.translator.linear import ONE, Linear, unknown
+from nnclone.translator.rules import COMPUTED, POSITIONS, RULES, always, are, doubles, rule
 
 always("isempty isequal ischar iscell isnumeric isstruct isscalar isvector isrow iscolumn", TRUTH)
 always("islogical isreal isa ismatrix iscellstr isstring istable", TRUTH)
@@ -99,9 +73,11 @@ def _sized(element: Fact, sizes: list[Fact]) -> list[Fact]:
     """Return the array that ``zeros(n)``, ``zeros(m, n)`` or ``zeros([m n])`` makes."""
     if len(sizes) == 1 and sizes[0].is_scalar:
         sizes = sizes * 2
+    if len(sizes) > 2 and element.kinds == MATRIX and all(size.only(REAL) for size in sizes):
+        return [Fact(MATRIX | DEEP)]
     if len(sizes) == 2 and all(size.only(NUMERIC) or size.kinds == ANYTHING for size in sizes):
         return [element.but(rows=_extent(sizes[0]), columns=_extent(sizes[1]))]
-    return [element] if _are(NUMERIC, sizes, 1) and sizes[0].columns == Linear(2) else []
+    return [element] if are(NUMERIC, sizes, 1) and sizes[0].columns == Linear(2) else []
 
 
 _FILLED = {
@@ -145,7 +121,7 @@ def _randperm(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
 @rule("linspace")
 def _linspace(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
     count = _extent(arguments[2]) if len(arguments) == 3 else Linear(100)
-    return [Fact(MATRIX, ONE, count)] if _are(REAL, arguments, 2, 3) else []
+    return [Fact(MATRIX, ONE, count)] if are(REAL, arguments, 2, 3) else []
 
 
 @rule("repmat reshape")
@@ -157,7 +133,7 @@ def _rearranged(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
         return []
     kinds = (MATRIX if x.may_be(REAL) else 0) | (MASK if x.may_be(LOGICAL) else 0)
     results = _sized(Fact(kinds, None, None, x.low, x.high, x.whole), sizes)
-    if name == "repmat" and results:
+    if name == "repmat" and results and results[0].only(PLAIN):
         rows, columns = (
             n if m == ONE else m if n == ONE else None
             for m, n in ((x.rows, results[0].rows), (x.columns, results[0].columns))
@@ -177,9 +153,9 @@ _ROUNDINGS: dict[str, tuple[Callable[[float], int], ...]] = {
 @rule("abs round floor ceil fix sign exp sin cos tan sinh cosh tanh atan sind cosd double full")
 def _each(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
     x = arguments[0]
-    if not _are(NUMERIC if name == "abs" else PLAIN, arguments, 1):
+    if not are(NUMERIC if name == "abs" else PLAIN, arguments, 1):
         return []
-    kinds = _doubles(x) | (x.kinds & LOGICAL if name == "full" else 0)
+    kinds = doubles(x) | (x.kinds & LOGICAL if name == "full" else 0)
     result = Fact(kinds, x.rows, x.columns)
     if name in ("double", "full"):
         result = result.but(low=x.low, high=x.high, whole=x.whole)
@@ -200,103 +176,31 @@ def _each(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
 @rule("sqrt log log2 log10 asin acos")
 def _perhaps_complex(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
     x = arguments[0]
-    if not _are(NUMERIC, arguments, 1) or nargout > 1:
+    if not are(NUMERIC, arguments, 1) or nargout > 1:
         return []
     if x.low < 0 or name in ("asin", "acos"):
         return [settled(Fact(REAL | COMPLEX, x.rows, x.columns))]
     bounds = (math.sqrt(x.low), math.sqrt(x.high)) if name == "sqrt" else (-math.inf, math.inf)
-    return [settled(Fact(_doubles(x), x.rows, x.columns, *bounds))]
+    return [settled(Fact(doubles(x), x.rows, x.columns, *bounds))]
 
 
 @rule("isnan isinf isfinite logical ismember")
 def _test(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
     x = arguments[0]
-    known = _are(NUMERIC, arguments, 1, 2)
+    known = are(NUMERIC, arguments, 1, 2)
     return [settled(Fact(LOGICAL, x.rows, x.columns, 0, 1, whole=True))] * known
 
 
 @rule("mod rem")
 def _remainder(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
-    if not _are(PLAIN, arguments, 2):
+    if not are(PLAIN, arguments, 2):
         return []
     x, y = arguments
-    result = broadcast(x, y, _doubles(x, y))
+    result = broadcast(x, y, doubles(x, y))
     if y.low > 0 and y.is_finite and (x.whole or x.is_finite):
         low = 0 if name == "mod" or x.low >= 0 else -y.high
         result = result.but(low=low, high=y.high, whole=x.whole and y.whole)
     return [settled(result)]
-
-
-def _reduced(x: Fact, axis: float | None, kinds: int) -> Fact:
-    """Return the size of a sum. Without an axis, it runs along the first that is not 1."""
-    if axis == 2:
-        return settled(
-            Fact(kinds, x.rows if x.is_never_empty or at_most(ONE, x.rows) else None, ONE)
-        )
-    if axis == 1 or at_most(Linear(2), x.rows):
-        return settled(Fact(kinds, ONE, x.columns if at_most(ONE, x.columns) else None))
-    return settled(Fact(kinds, ONE, ONE if ONE in (x.rows, x.columns) else None))
-
-
-@rule("sum mean prod median std var any all")
-def _reduction(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
-    x, spreads = arguments[0], name in ("std", "var")
-    if (
-        not x.only(PLAIN)
-        or len(arguments) > 2 + spreads
-        or (name == "median" and x.may_be(LOGICAL))
-    ):
-        return []
-    axis = arguments[-1].constant if len(arguments) == 2 + spreads else 0
-    kinds = LOGICAL if name in ("any", "all") else _doubles(x)
-    if arguments[-1].text == "all":
-        result = settled(Fact(kinds, ONE, ONE))
-    elif axis in (0, 1, 2):
-        result = _reduced(x, axis, kinds)
-    else:
-        return []
-    if kinds == LOGICAL:
-        return [result.but(low=0, high=1, whole=True)]
-    return [
-        result.but(low=0 if x.low >= 0 or spreads else -math.inf, whole=x.whole and name == "sum")
-    ]
-
-
-@rule("max min")
-def _extreme(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
-    x = arguments[0]
-    if not all(argument.only(PLAIN) for argument in arguments):
-        return []
-    logical = LOGICAL if x.may_be(LOGICAL) else 0
-    if len(arguments) == 2:
-        y = arguments[1]
-        low, high = min(x.low, y.low), max(x.high, y.high)
-        for side in (x, y):  # a side that is never NaN bounds the result
-            if side.is_finite or side.whole:
-                low, high = (
-                    (max(low, side.low), high) if name == "max" else (low, min(high, side.high))
-                )
-        result = broadcast(x, y, _doubles(x, y) | logical)
-        is_sure = x.is_finite or y.is_finite or not math.isfinite(low + high)
-        return [settled(result.but(low=low, high=high, whole=x.whole and y.whole))] * is_sure
-    axis = arguments[2].constant if len(arguments) == 3 else 0
-    if axis not in (0, 1, 2):
-        return []
-    # The largest of no elements is empty, where their sum is 0.
-    shape = _reduced(x, axis, REAL) if x.is_never_empty else Fact(REAL)
-    value = Fact(_doubles(x) | logical, shape.rows, shape.columns, x.low, x.high, x.whole)
-    return [settled(value), settled(POSITIONS.but(rows=shape.rows, columns=shape.columns))]
-
-
-@rule("sort flipud fliplr flip circshift cumsum")
-def _same_size(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
-    x = arguments[0]
-    if not x.only(REAL):
-        return []
-    value = Fact(_doubles(x), x.rows, x.columns)
-    if name != "cumsum":
-        value = value.but(low=x.low, high=x.high, whole=x.whole)
-    return [settled(value), settled(POSITIONS.but(rows=x.rows, columns=x.columns))]
 
 
 @rule("find")
@@ -308,22 +212,21 @@ def _find(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
     "unique setdiff union intersect diff diag sortrows inv pinv cov corrcoef corr zscore trapz dot"
 )
 def _some_matrix(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
-    if not _are(REAL, arguments, 1, 2):
+    if not are(REAL, arguments, 1, 2):
         return []
-    return [Fact(_doubles(*arguments))] + [Fact(REAL)] * nargout
+    return [Fact(doubles(*arguments))] + [Fact(REAL)] * nargout
 
 
-@rule("meshgrid")
-def _meshgrid(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
-    grid = Fact(REAL, element_count(arguments[-1]).value, element_count(arguments[0]).value)
-    is_large = any(argument.is_never_scalar for argument in arguments)
-    grid = grid.but(kinds=MATRIX if is_large else REAL)
-    return [grid, grid] if _are(REAL, arguments, 1, 2) and nargout <= 2 else []
-
-
-@rule("ndgrid")
-def _ndgrid(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
-    return [Fact(REAL)] * 2 if _are(REAL, arguments, 1, 2) and nargout <= 2 else []
+@rule("meshgrid ndgrid")
+def _grid(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
+    if not all(argument.only(REAL) for argument in arguments):
+        return []
+    kinds = MATRIX if any(argument.is_never_scalar for argument in arguments) else REAL
+    if max(len(arguments), nargout) > 2:
+        return [Fact(kinds | DEEP)] * nargout
+    if name == "ndgrid":
+        return [Fact(kinds)] * nargout
+    return [Fact(kinds, element_count(arguments[-1]).value, element_count(arguments[0]).value)] * 2
 
 
 @rule("norm det trace")
@@ -353,7 +256,7 @@ def _text(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
 
 @rule("strcmp strcmpi")
 def _same_text(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
-    return [TRUTH] * _are(TEXT | NUMERIC, arguments, 2)
+    return [TRUTH] * are(TEXT | NUMERIC, arguments, 2)
 
 
 @rule("num2cell")
