@@ -44,6 +44,7 @@ CASES = {
     "x = [1; 2]; y = x([]);": np.zeros((0, 0)),
     "x = 1:3; n = -1; y = x(1:n);": np.zeros((1, 0)),
     "y = 1; for y = 1:0, end, y = size(y);": [[0, 0]],
+    "for k = 1:2, for k = 1:0, end, y = isempty(k); end": True,
     "y = 0; if [], y = 1; end, if [1 0], y = 2; end": 0,
     # Growth and deletion
     "for k = 1:3, y(k) = k^2; end": [[1, 4, 9]],

@@ -164,7 +164,8 @@ MATRIX = lines(r"""
     <X>(<index>) ¦ <X>(<index>) ¦ <X>(<index>, <index>) ¦ <X>(<index>, <index>) ¦ <X>(:, <index>)
     <X>(<index>, :) ¦ <X>' ¦ (<matrix>).' ¦ <matrix> + <matrix> ¦ (<matrix> - <scalar>) ¦ -<X>
     <matrix> .* <matrix> ¦ <matrix> * <matrix> ¦ <X>' * <X> ¦ <x> * <matrix> ¦ <matrix> / 2
-    <X> .^ 2 ¦ [1 2; <x>(1) 3] ^ 2 ¦ [<matrix>, <matrix>] ¦ [<matrix>; <matrix>] ¦ [<X>, <scalar>] ¦ [<X>; <x>]
+    <X> .^ 2 ¦ [1 2; <x>(1) 3] ^ 2 ¦ [<matrix>, <matrix>] ¦ [<matrix>; <matrix>] ¦ [<X>, <scalar>]
+    [<X>; <x>]
     [<x> -<x>] ¦ [<x> - 1, <x>' <x>'] ¦ [<x>, <x>; 1, <x>] ¦ (<whole>:<whole>) ¦ (<x>:0.5:3) ¦ []
     (<whole>:-1:<whole>) ¦ zeros(<whole>, <whole>) ¦ ones(1, <whole>) ¦ zeros(size(<X>))
     eye(<digit>) + 0

@@ -30,6 +30,7 @@ from nnclone.translator.facts import (
     literal,
     scalar,
 )
+from nnclone.translator.rules import RULES
 from nnclone.translator.scope import Scope
 
 _CONSTANTS = {
@@ -197,6 +198,8 @@ def _library(scope: Scope, name: str, arguments: list[Code], nargout: int | None
         if nargout is None or nargout > 1:
             return [scope.refuse(f"{name} gives only one output in nnclone.")]
         nargout = 1
+    if nargout == 0 and ((name in RULES and name != "toc") or (name == "rng" and arguments)):
+        nargout = 1  # these do the same whether or not their output is taken
     if name in ("rand", "randn") and arguments and all(x.fact.constant == 1 for x in arguments):
         arguments = []
     if name == "struct":

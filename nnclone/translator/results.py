@@ -266,7 +266,7 @@ def _num2cell(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
 
 @rule("cell2mat")
 def _cell2mat(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
-    return [Fact(COMPUTED | FLOAT)] * arguments[0].only(REAL | SERIES)
+    return [Fact(COMPUTED)] * arguments[0].only(REAL | SERIES)
 
 
 @rule("struct")
@@ -286,7 +286,10 @@ def _struct(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
 @rule("load readmatrix")
 def _numbers_from_file(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
     is_text_file = PurePath(arguments[0].text or "").suffix.lower() not in ("", ".mat")
-    return [Fact(MATRIX)] if len(arguments) == 1 and (is_text_file or name != "load") else []
+    if name == "load":
+        return [Fact(MATRIX)] * (is_text_file and len(arguments) == 1)
+    options = {str(option.text).lower() for option in arguments[1::2]}
+    return [Fact(MATRIX)] * (options <= {"sheet", "range", "numheaderlines", "delimiter"})
 
 
 @rule("eps")

@@ -35,6 +35,7 @@ class Refusal(NamedTuple):
 class Exits:
     """What is known at each ``break`` and ``continue`` of a loop."""
 
+    counter: str | None  # the variable of a `for`
     breaks: list[Variables] = field(default_factory=list)
     continues: list[Variables] = field(default_factory=list)
 

@@ -190,7 +190,7 @@ def _loop(
     while True:
         del scope.lines[start:], scope.refusals[first_refusal:]
         scope.line, scope.variables, scope.is_reachable = statement.line, dict(head), True
-        scope.loops.append(Exits())
+        scope.loops.append(Exits(statement.name if isinstance(statement, syntax.For) else None))
         begin()
         _indented(scope, statement.body)
         exits = scope.loops.pop()
@@ -246,7 +246,8 @@ def _for(scope: Scope, statement: syntax.For) -> None:
     if _raises(scope, statement, first_refusal):
         rounds = Code("()")
     fact = scope.program.proven(rounds).fact
-    if not runs and (name in scope.output_names or is_read_outside(scope.body, name)):
+    is_shared = name in (*scope.output_names, *(loop.counter for loop in scope.loops))
+    if not runs and (is_shared or is_read_outside(scope.body, name)):
         scope.emit(f"{variable(name)} = {c.NP}.zeros((0, 0))  # stays so if the loop does not run")
         scope.define(
             name, scope.program.proven(Code("", Fact(facts.MATRIX, low=1, whole=True))).fact
