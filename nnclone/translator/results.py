@@ -113,6 +113,18 @@ def _randi(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
     return _sized(element, arguments[1:])
 
 
+@rule("unifrnd normrnd")
+def _drawn(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
+    if not all(argument.only(REAL) for argument in arguments) or len(arguments) < 2:
+        return []
+    sized = (
+        _sized(Fact(REAL), arguments[2:])
+        if arguments[2:]
+        else [broadcast(arguments[0], arguments[1], REAL)]
+    )
+    return sized
+
+
 @rule("randperm")
 def _randperm(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
     return [Fact(MATRIX, ONE, _extent(arguments[-1]), 1, max(1, arguments[0].high), whole=True)]
