@@ -169,10 +169,7 @@ def filter_network(trainer):
 
 
 @pytest.mark.parametrize("trainer", TRAINERS)
-def test_every_trainer_identifies_a_filter(trainer, request):
-    if trainer == "trainscg":
-        reason = "A huge but finite trial loss raises its damping until no step changes a weight."
-        request.applymarker(pytest.mark.xfail(reason=reason, strict=True))
+def test_every_trainer_identifies_a_filter(trainer):
     x, net = noise(60), filter_network(trainer)
     net.trainParam.epochs, net.trainParam.goal = 400, 1e-9
     if trainer.startswith("traingd"):

@@ -10,6 +10,8 @@ from nnclone.optimize.trainer import Trainer, TrainParameters, min_grad
 from nnclone.parameters import POSITIVE, field
 
 _MOST_DAMPING = 1e100  # steps are nil long before; this keeps the arithmetic finite
+# A worse quality, as of an unstable loop, would raise the damping until no step changes a weight.
+_DIVERGED = -1e12
 
 
 class ScaledConjugateGradient(Trainer):
@@ -36,7 +38,7 @@ class ScaledConjugateGradient(Trainer):
         trial = self.weights + descent / self.curvature * p
         perf, new = self.objective.value_and_gradient(trial)  # most trials succeed
         quality = 2 * self.curvature * ((self.perf - perf) / descent) / descent
-        if not np.isfinite(quality):
+        if not (np.isfinite(quality) and quality > _DIVERGED):
             quality = -1.0
 
         self.succeeded = bool(quality >= 0)
