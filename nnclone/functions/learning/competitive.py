@@ -100,8 +100,9 @@ def _batch_map(lesson: Lesson, total: Array) -> None:
 def _draws_for(winners: Indices, neurons: int) -> Array:
     """Draw a number for every neuron and sample, as MATLAB does, and return the winners' own."""
     width = max(_DRAWS_AT_ONCE // neurons, 1)
-    blocks = (winners[start : start + width] for start in range(0, len(winners), width))
-    return np.concatenate([_of_each_sample(uniform(neurons, len(some)), some) for some in blocks])
+    places = winners + neurons * (np.arange(len(winners)) % width)  # in a block, by columns
+    blocks = (places[start : start + width] for start in range(0, len(winners), width))
+    return np.concatenate([uniform(neurons * len(block))[block] for block in blocks])
 
 
 def _lvq1(lesson: Lesson, total: Array) -> None:
