@@ -15,8 +15,8 @@ _LATEX = {
 
 
 def plain(text: str) -> str:
-    """Return one line, without the control characters that a terminal would obey."""
-    return re.sub(r"[\x00-\x20\x7f-\x9f\u2028\u2029]+", " ", text)
+    """Return one line, without the characters that a terminal would obey or XML cannot hold."""
+    return re.sub(r"[\x00-\x20\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]+", " ", text)
 
 
 def markdown(text: str) -> str:

@@ -1,45 +1,46 @@
-"""A table with its notes as plain text, Markdown, HTML or LaTeX. Every cell stays text."""
+"""A table with its notes as text, Markdown, HTML, LaTeX, Word, Excel or CSV. Text stays text."""
 
+import io
 import math
-import re
 import textwrap
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from pathlib import Path
+from typing import NamedTuple, Self
 
+from nnclone.files.atomic import FileName, atomic_write, check_writable
+from nnclone.files.markup import latex, markdown, plain
+from nnclone.files.tables.workbook_writer import write_sheet
+from nnclone.files.tables.writer import write_rows
+from nnclone.files.word import write_word_table
 from nnclone.plots.style import text_width
 
-_LATEX = {
-    **{sign: "\\" + sign for sign in "&%$#_{}"},
-    **{sign: "{" + sign + "}" for sign in "[]*"},  # a row's \\ would take them as its argument
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-}
+__all__ = ["NumberCell", "Sheet", "counted", "digits", "fixed", "markdown", "paragraph", "plain"]
+
+_SHEET_NAME = "nnclone table"
 
 
-def plain(text: str) -> str:
-    """Return one line, without the control characters that a terminal would obey."""
-    return re.sub(r"[\x00-\x20\x7f-\x9f\u2028\u2029]+", " ", text)
+class NumberCell(str):
+    """A rounded number as a table shows it. Excel and CSV get its `value`, with all digits."""
+
+    value: float
+
+    def __new__(cls, text: str, value: float = math.nan) -> Self:
+        cell = super().__new__(cls, text)
+        cell.value = value
+        return cell
 
 
-def markdown(text: str) -> str:
-    from html import escape
-
-    # The last two would turn an address into a link.
-    marks = r"[\\`*_\[\]|$~#@]|:(?=//)|(?<=www)\."
-    return re.sub(marks, r"\\\g<0>", escape(plain(text), quote=False))
-
-
-def latex(text: str) -> str:
-    escaped = plain(text).translate(str.maketrans(_LATEX))
-    return re.sub(r"(?<!\S)'(?=\w)", "`", escaped)  # an opening quote
+def fixed(value: float, decimals: int) -> str:
+    """Round to so many digits after the point."""
+    return NumberCell(f"{value:z.{decimals}f}" if math.isfinite(value) else "-", float(value))
 
 
 def digits(value: float, count: int = 3) -> str:
     """Round to significant digits, keeping those before the point."""
+    return NumberCell(_significant(value, count), float(value))
+
+
+def _significant(value: float, count: int) -> str:
     if not math.isfinite(value):
         return "-"
     if not 1e-4 <= abs(value) < 1e7:
@@ -62,6 +63,64 @@ class Sheet(NamedTuple):
     caption: str
     rows: Sequence[dict[str, str]]
     notes: Sequence[str] = ()
+
+    @property
+    def values(self) -> list[dict[str, str | float]]:
+        """The rows with numbers as numbers, ready for ``pandas.DataFrame``."""
+        return [
+            {name: c.value if isinstance(c, NumberCell) else c for name, c in row.items()}
+            for row in self.rows
+        ]
+
+    def save(self, filename: FileName, title: str | None = None) -> None:
+        """Write the table as the name's ending says: .docx, .xlsx, .tex, .md, .html, .txt or .csv.
+
+        `title` takes the place of the caption. A workbook gets the sheet 'nnclone table', and
+        keeps its other sheets. A CSV file has no notes, and a title only if you give one.
+        """
+        if not isinstance(title, str | None):
+            raise TypeError(f"title must be text, got {title!r}.")
+        check_writable(filename)
+        sheet = self if title is None else self._replace(caption=title)
+        caption, *notes = map(plain, (sheet.caption, *sheet.notes))
+        texts = {
+            ".tex": sheet.latex,
+            ".md": sheet.markdown,
+            ".html": sheet.html,
+            ".txt": sheet.text,
+        }
+        ending = Path(filename).suffix.lower()
+        if ending == ".docx":
+            write_word_table(filename, caption, self._cells(plain), notes)
+        elif ending == ".xlsx":
+            lines = [[caption], *self._numbers(), [], *([note] for note in notes)]
+            write_sheet(filename, lines, _SHEET_NAME, mode="overwritesheet")
+        elif ending == ".csv":
+            text = io.StringIO()
+            write_rows(text, [[caption], *self._numbers()] if title else self._numbers())
+            _write_text(filename, text.getvalue(), with_mark=True)
+        elif ending in texts:
+            _write_text(filename, texts[ending](), with_mark=ending == ".html")
+        else:
+            raise ValueError(
+                f"Cannot save a table as {filename}. End the name in .docx, .xlsx, .tex, .md, "
+                ".html, .txt or .csv."
+            )
+
+    def _numbers(self) -> list[Sequence[str | float]]:
+        """Return the headings and the values, with an empty cell for an unknown number."""
+        lines: list[list[str | float]] = [[*self.rows[0]]]
+        lines += ([*row.values()] for row in self.values)
+        return [
+            [plain(c) if isinstance(c, str) else "" if math.isnan(c) else c for c in line]
+            for line in lines
+        ]
+
+    def __repr__(self) -> str:
+        return self.text()
+
+    def _repr_html_(self) -> str:
+        return self.html()
 
     def _cells(self, escape: Callable[[str], str]) -> list[list[str]]:
         lines = [list(self.rows[0]), *(row.values() for row in self.rows)]
@@ -114,3 +173,10 @@ class Sheet(NamedTuple):
             r"\end{table}",
         ]
         return "\n".join(lines) + "\n"
+
+
+def _write_text(filename: FileName, text: str, *, with_mark: bool) -> None:
+    """Excel and browsers need the byte order mark to see UTF-8. ASCII can do without it."""
+    encoding = "utf-8-sig" if with_mark and not text.isascii() else "utf-8"
+    with atomic_write(filename) as file:
+        file.write(text.encode(encoding, "backslashreplace"))
