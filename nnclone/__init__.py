@@ -70,7 +70,7 @@ from nnclone.stream import rand, randi, randn, randperm, rands, rng, setdemorand
 from nnclone.structs import CharMatrix, Struct, StructArray
 from nnclone.studies.comparing import compare
 from nnclone.studies.comparison import Comparison
-from nnclone.toolbox.adaption import adapt, learngd, learngdm
+from nnclone.toolbox.adaption import adapt
 from nnclone.toolbox.arithmetic import gadd, gdivide, gmultiply, gsubtract
 from nnclone.toolbox.classes import confusion, ind2vec, roc, vec2ind
 from nnclone.toolbox.configuration import configure
@@ -110,6 +110,8 @@ from nnclone.toolbox.grids import (
 )
 from nnclone.toolbox.learning import (
     learncon,
+    learngd,
+    learngdm,
     learnh,
     learnhd,
     learnk,

@@ -171,3 +171,9 @@ def test_a_map_starts_in_the_units_of_its_new_scaling():
 def test_a_map_beyond_the_memory_limit_is_refused():
     with pytest.raises(ValueError, match=r"40000 x 40000.*smaller map"):
         nn.train(selforgmap([200, 200]), X)
+
+
+def test_a_maps_checkpoint_replaces_an_earlier_one(tmp_path):
+    for size in (2, 3):
+        net = nn.train(selforgmap(size), X, CheckpointFile=tmp_path / "map")
+    assert_array_equal(nn.load(tmp_path / "map").checkpoint.net.IW[1, 1], net.IW[1, 1])

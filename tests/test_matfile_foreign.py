@@ -176,8 +176,8 @@ def test_frozen_weights_and_other_initialisations_are_never_ignored(network, tmp
             learned = learn(same, X, T)
             np.testing.assert_array_equal(learned.IW[1, 1], same.IW[1, 1])
         nn.rng(0)
-        drawn = 2 * np.random.RandomState(5489).random_sample(same.numWeightElements) - 1
-        np.testing.assert_array_equal(nn.getwb(nn.init(same)), drawn)
+        drawn = 2 * np.random.RandomState(5489).random_sample(4) - 1
+        np.testing.assert_array_equal(nn.getwb(nn.init(same)), [0.5, 0.25, *drawn])
 
 
 @pytest.mark.parametrize(

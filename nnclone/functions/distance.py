@@ -54,8 +54,9 @@ class Distances:
         origin, left = self._moved_centres
         right = np.ones((samples.shape[1], len(samples) + 1))  # |p|^2 is the same for all centres
         np.subtract(samples.T, origin, right[:, :-1])
-        blocks = (right[columns] @ left[:-1] for columns in self._blocks(samples))
-        return np.concatenate([block.argmin(axis=1) for block in blocks])
+        # Each product is freed before the next is made, so that they all reuse the same memory.
+        blocks = self._blocks(samples)
+        return np.concatenate([(right[columns] @ left[:-1]).argmin(axis=1) for columns in blocks])
 
     def _blocks(self, samples: Array) -> list[slice]:
         width = max(_BLOCK_NUMBERS // max(len(self.centres), 1), _FEWEST_COLUMNS)

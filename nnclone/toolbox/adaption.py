@@ -16,8 +16,6 @@ from nnclone.sequences import Series, is_sequence, split_rows
 from nnclone.structs import CaselessStruct, Struct
 from nnclone.toolbox.diagnosis import notice_unknown_inputs
 from nnclone.toolbox.examples import Examples
-from nnclone.toolbox.learning import learngd as learngd
-from nnclone.toolbox.learning import learngdm as learngdm
 from nnclone.toolbox.preparation import make_ready, problem_for
 from nnclone.toolbox.teaching import Rules
 

@@ -52,7 +52,7 @@ class Checkpoint:
     def save(self, run: Run, net: Network, tr: TrainingRecord) -> None:
         """Write the checkpoint, or warn that it could not be written."""
         self._due = run.seconds + self.delay
-        if self._holds_earlier_run and tr.best_epoch == 0:
+        if self._holds_earlier_run and run.best[0] == 0:
             if run.stop:
                 warn(f"Training did not improve the network, so {self.path} is left as it was.")
             return
