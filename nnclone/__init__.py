@@ -214,6 +214,8 @@ from nnclone.toolbox.weights import (
     setx,
 )
 
+__version__ = "0.2.0"
+
 __all__ = [
     "Cell",
     "CharMatrix",
