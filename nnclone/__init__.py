@@ -215,6 +215,7 @@ from nnclone.toolbox.weights import (
 )
 
 __version__ = "0.2.0"
+from nnclone.studies.reporting import score_table
 
 __all__ = [
     "Cell",
@@ -401,6 +402,7 @@ __all__ = [
     "satlin",
     "satlins",
     "save",
+    "score_table",
     "selforgmap",
     "separatewb",
     "seq2con",
