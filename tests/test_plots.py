@@ -157,8 +157,9 @@ def test_confusion_numbers_fit_their_cells(classes):
 
 def test_plotroc_draws_false_positives_across():
     two_rows, one_row = plotroc(T, Y, "A", T[1], Y[1], "B").axes
-    assert lines(two_rows)["Class 2"].get_xydata().tolist() == [[0, 0], [2 / 3, 1], [1, 1]]
-    assert lines(one_row)["Class 1"].get_xydata().tolist() == [[0, 0], [2 / 3, 1], [1, 1]]
+    area = "(AUC = 0.667)".replace(" ", "\xa0")  # 1 less the triangle of 1/3
+    assert lines(two_rows)[f"Class 2 {area}"].get_xydata().tolist() == [[0, 0], [2 / 3, 1], [1, 1]]
+    assert lines(one_row)[f"Class 1 {area}"].get_xydata().tolist() == [[0, 0], [2 / 3, 1], [1, 1]]
 
 
 def test_thirty_roc_curves_all_look_different():

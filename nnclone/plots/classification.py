@@ -13,6 +13,7 @@ from nnclone.arrays import Data, Indices, as_pair
 from nnclone.plots.arguments import named_sets, titled
 from nnclone.plots.style import class_line, describe, legend, literal, panels, text_width
 from nnclone.toolbox.classes import confusion, roc, share
+from nnclone.toolbox.scores import area_under
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -23,6 +24,7 @@ _MARGIN, _CORNER = (0.94, 0.94, 0.94), (0.82, 0.85, 0.92)
 _DARK_GREEN, _DARK_RED = "#0a6b23", "#b3201c"
 # With more classes, a cell that is printed on a page has room for one number only.
 _MOST_DETAILED_CLASSES = 12
+_NO_BREAK_SPACE = "\xa0"
 _FRAME = 1.1  # inches for the title and the axis labels
 
 
@@ -147,6 +149,8 @@ def _name_classes(axes: Axes, names: list[str], cell: float) -> None:
 def plotroc(*data: Data, labels: Iterable[object] | None = None) -> Figure:
     """Plot each class's true positive rate against its false positive rate.
 
+    The legend gives the area under each curve (AUC).
+
     Parameters
     ----------
     *data : t, y or t, y, name or t1, y1, name1, t2, y2, name2, ...
@@ -169,12 +173,14 @@ def plotroc(*data: Data, labels: Iterable[object] | None = None) -> Figure:
     classes = max(len(curves) for _, curves in sets)
     side = 4.8 if len(sets) == 1 else 3.6
     outside = math.ceil(classes / 15) if classes > 6 else 0  # legend columns beside the panel
-    width = side + outside * (0.6 + _room_for(given or ["Class 10"]))
+    width = side + outside * (1.4 + _room_for(given or ["Class 10"]))
     figure, grid = panels("plotroc", len(sets), (width, side))
     for axes, (name, curves) in zip(grid, sets, strict=True):
         axes.plot([0, 1], [0, 1], color="0.7", linewidth=1)
         lines = [
-            axes.plot(fpr, tpr, linewidth=1.6, label=label, **class_line(index))[0]
+            axes.plot(
+                fpr, tpr, linewidth=1.6, label=_with_area(label, tpr, fpr), **class_line(index)
+            )[0]
             for index, (label, tpr, fpr) in enumerate(curves)
         ]
         axes.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02))
@@ -186,6 +192,13 @@ def plotroc(*data: Data, labels: Iterable[object] | None = None) -> Figure:
         else:
             legend(axes, lines, loc="lower right")
     return figure
+
+
+def _with_area(name: str, tpr: Data, fpr: Data) -> str:
+    area = area_under(tpr, fpr)
+    # The spaces do not break, so a long name is never wrapped in the middle of this.
+    result = "(no AUC)" if math.isnan(area) else f"(AUC = {area:.3f})"
+    return f"{name} {result.replace(' ', _NO_BREAK_SPACE)}"
 
 
 def _roc_curves(t: Data, y: Data, given: list[str] | None) -> list[tuple[str, Data, Data]]:

@@ -49,11 +49,12 @@ def plotregression(*data: Data) -> Figure:
     side = 4.8 if len(sets) == 1 else 3.6
     figure, grid = panels("plotregression", len(sets), (side, side))
     for index, (axes, (name, t, y)) in enumerate(zip(grid, sets, strict=True)):
-        _draw_regression(axes, name, *known_pairs(t, y), set_colour(index))
+        draw_regression(axes, name, *known_pairs(t, y), set_colour(index))
     return figure
 
 
-def _draw_regression(axes: Axes, name: str, t: Array, y: Array, colour: str) -> None:
+def draw_regression(axes: Axes, name: str, t: Array, y: Array, colour: str) -> None:
+    """Draw one panel of `plotregression`, for 1-D arrays without NaN."""
     r, m, b = fit_line(t, y)
     ends = np.array([min(t.min(), y.min()), max(t.max(), y.max())] if t.size else [0.0, 1.0])
     ends += np.array([-0.03, 0.03]) * (np.ptp(ends) or abs(ends[0]) or 1)

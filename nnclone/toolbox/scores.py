@@ -60,15 +60,26 @@ def class_scores(t: Data, y: Data) -> dict[str, float]:
     if not counts.any():
         return dict.fromkeys(CLASS_MEASURES, math.nan)
     right, actual, predicted = counts.diagonal(), counts.sum(axis=1), counts.sum(axis=0)
-    present, named = actual > 0, actual + predicted > 0
+    named = actual + predicted > 0
     areas = class_areas(t, y)
     areas = areas[~np.isnan(areas)]
     return {
         "accuracy": float(100 * right.sum() / counts.sum()),
-        "balanced_accuracy": float(100 * np.mean(right[present] / actual[present])),
+        "balanced_accuracy": _mean_recall(counts),
         "f1": float(np.mean(2 * right[named] / (actual + predicted)[named])),
         "auc": float(areas.mean()) if areas.size else math.nan,
     }
+
+
+def balanced_accuracy(t: Data, y: Data) -> float:
+    """Return only this one of `class_scores`, which saves sorting the outputs for the AUC."""
+    return _mean_recall(confusion(t, y, nargout=2)[1])
+
+
+def _mean_recall(counts: Array) -> float:
+    actual = counts.sum(axis=1)
+    recalls = counts.diagonal()[actual > 0] / actual[actual > 0]
+    return float(100 * recalls.mean()) if recalls.size else math.nan
 
 
 def class_areas(t: Data, y: Data) -> Array:
