@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from pathlib import PurePath
 from typing import Any, NoReturn
 
+from nnclone import __version__
 from nnclone.cli import networks, scripts, studies
 
 _INTERRUPTED = 130  # what shells report after Ctrl-C
@@ -45,6 +46,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):  # a console may be unable to print Chinese
             stream.reconfigure(errors="backslashreplace")
     parser = _Parser(prog="nnclone", description="Train, compare and run small neural networks.")
+    parser.add_argument("--version", action="version", version=f"nnclone {__version__}")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     scripts.add_commands(subparsers)
     studies.add_commands(subparsers)

@@ -9,6 +9,16 @@ from nnclone.optimize.trainers import TRAINERS
 from nnclone.toolbox.training import train
 
 
+def _describe_parameters(name: str) -> str:
+    """Return the docstring's entries for the fields of a trainer's ``trainParam``."""
+    lines = []
+    for field, (default, rule, meaning) in TRAINERS[name].Parameters.fields().items():
+        shown = f"{default:g}" if isinstance(default, float) else repr(default)
+        lines.append(f"{field} : default {shown}")
+        lines.append(f"    {meaning[0].upper()}{meaning[1:]}. It must be {rule.legal}.")
+    return "\n    ".join(lines)
+
+
 def _public(name: str) -> Callable[..., Network]:
     """Make the public function that stands for a trainer."""
 
@@ -22,6 +32,11 @@ def _public(name: str) -> Callable[..., Network]:
     function.__doc__ = f"""{TRAINERS[name].__doc__}
 
     Use it, or its name, as ``net.trainFcn``. Called like `train`, it trains with this trainer.
+    The parameters below are the fields of ``net.trainParam``.
+
+    Other Parameters
+    ----------------
+    {_describe_parameters(name)}
 
     Examples
     --------
