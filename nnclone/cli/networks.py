@@ -9,7 +9,6 @@ import numpy as np
 
 from nnclone.arrays import Array
 from nnclone.cli import export
-from nnclone.cli.columns import Columns
 from nnclone.cli.reading import add_reading_options, read_given_table
 from nnclone.cli.saved import chosen_network, networks_and_records, printable
 from nnclone.errors import notice
@@ -63,11 +62,11 @@ def _show(given: Namespace) -> None:
 def _inputs(given: Namespace, size: int) -> Array:
     """Return the table's inputs as (size, samples). Which columns they are is never guessed."""
     # Blank and doubtful rows stay, so that the predictions line up with the file's rows.
-    columns = Columns(read_given_table(given, gaps=not given.transpose))
+    columns = read_given_table(given, gaps=not given.transpose)
     cells = columns.cells
-    ignored = columns.find(given.ignore, "--ignore")
+    ignored = columns.find(given.ignore, "ignore")
     numeric = [column for column in columns.offered if not columns.is_text[column]]
-    used = [i for i in columns.find(given.inputs, "--inputs") or numeric if i not in ignored]
+    used = [i for i in columns.find(given.inputs, "inputs") or numeric if i not in ignored]
     columns.check_numbers(used)
     for row, position in np.argwhere(cells.kinds[:, used] == TEXT)[:1]:
         word = cells.word(row, used[position])

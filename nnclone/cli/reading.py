@@ -4,8 +4,8 @@ from argparse import ArgumentParser, Namespace
 from functools import partial
 
 from nnclone.arrays import as_count
+from nnclone.cli.columns import CommandColumns
 from nnclone.files.tables.functions import numeric_layout
-from nnclone.files.tables.layout import Layout
 from nnclone.files.tables.reader import read_grid
 from nnclone.files.tables.workbook import NoSuchSheetError
 
@@ -13,13 +13,13 @@ from nnclone.files.tables.workbook import NoSuchSheetError
 def add_reading_options(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("reading the table").add_argument
     add("--sheet", help="a sheet's name, or its number from 1")
-    add("--encoding", help="such as gbk (default: utf-8)")
+    add("--encoding", help="such as gbk (by default it is found from the file)")
     add("--delimiter", help="a character, or comma, semi, tab, space or bar")
     add("--decimal", help="the decimal mark, . or ,")
     add("--header-lines", type=int, metavar="N", help="the number of lines above the data")
 
 
-def read_given_table(given: Namespace, gaps: bool = False) -> Layout:
+def read_given_table(given: Namespace, gaps: bool = False) -> CommandColumns:
     """Return the samples of the table. With `gaps`, rows that have no values stay."""
     lines = None if given.header_lines is None else as_count(given.header_lines, "--header-lines")
     options = {name: getattr(given, name) for name in ("encoding", "decimal", "delimiter")}
@@ -30,4 +30,4 @@ def read_given_table(given: Namespace, gaps: bool = False) -> Layout:
         if not (given.sheet or "").isdecimal():
             raise
         grid = read(sheet=int(given.sheet))
-    return numeric_layout(grid, lines, samples=True, gaps=gaps)
+    return CommandColumns(numeric_layout(grid, lines, samples=True, gaps=gaps))

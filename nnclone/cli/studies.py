@@ -5,12 +5,12 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from typing import Any
 
 from nnclone.arrays import as_count
-from nnclone.cli.columns import Choice, select
 from nnclone.cli.reading import add_reading_options, read_given_table
 from nnclone.files.atomic import check_writable
 from nnclone.studies import thesis, trainers
 from nnclone.studies.comparing import compare
 from nnclone.studies.samples import TASKS
+from nnclone.studies.selection import read_samples
 
 
 def add_commands(subparsers: Any) -> None:
@@ -112,8 +112,9 @@ def _trainer_options(parser: ArgumentParser) -> None:
 
 
 def _compare(given: Namespace) -> None:
-    choice = Choice(given.target, given.inputs, given.ignore, given.categorical)
-    x, t, title = select(read_given_table(given), choice, given.task, given.drop_missing)
+    names = ("inputs", "ignore", "categorical", "task", "drop_missing")
+    choice = {name: getattr(given, name) for name in names}
+    x, t, _, title, *_ = read_samples(read_given_table(given), given.target, **choice)
     params: dict[str, list[float | str]] = {}
     for name, values in given.param:
         params.setdefault(name, []).extend(values)

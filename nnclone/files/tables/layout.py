@@ -33,9 +33,6 @@ class TableParts(NamedTuple):
         return ["", *names[:-1]] if names and self.has_row_names else names
 
 
-Layout = TableParts  # the name that nnclone.cli imports
-
-
 def find_layout(
     grid: Grid,
     header_lines: int | None = None,
