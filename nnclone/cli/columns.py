@@ -10,6 +10,8 @@ from nnclone.files.tables.columns import Columns, Names
 class CommandColumns(Columns):
     """The columns of a table, with messages that speak of flags."""
 
+    transposing = "add --transpose"
+
     def option(self, keyword: str, value: str | bool | None = None) -> str:
         flag = f"--{keyword.replace('_', '-')}"
         return f"{flag} {value}" if isinstance(value, str) else flag

@@ -4,8 +4,10 @@ import re
 from argparse import Namespace
 from typing import Any
 
-from nnclone.cli.saved import chosen_network
-from nnclone.files.atomic import atomic_write, check_writable
+from nnclone.cli.saved import add_network_options, saved_model, scaling_advice
+from nnclone.cli.writing import check_new
+from nnclone.errors import notice
+from nnclone.files.atomic import atomic_write
 from nnclone.files.generate import export_path, exported
 from nnclone.network.network import state_of
 
@@ -14,11 +16,10 @@ def add_command(subparsers: Any) -> None:
     """Add the command to the ``nnclone`` parser."""
     summary = "write a saved network in a form that works without nnclone"
     parser = subparsers.add_parser("export", help=summary, description=summary)
+    add_network_options(parser)
     add = parser.add_argument
-    add("model", metavar="FILE.mat")
     meaning = "files to write; the ending chooses the form: .m, .py, .c, .xlsx, .md or .tex"
     add("files", metavar="OUT", nargs="+", help=meaning)
-    add("--net", metavar="NAME", help="which network, as `show` names it, if there are several")
     meaning = "one for each row, joined by commas (default: those that the network remembers)"
     add("--input-names", type=_names, metavar="NAMES", help=meaning)
     add("--output-names", type=_names, metavar="NAMES", help="the same for the outputs")
@@ -36,15 +37,14 @@ def _names(text: str) -> list[str]:
 def _export(given: Namespace) -> None:
     paths = list(map(export_path, given.files))
     for path in paths:
-        check_writable(path)
-        if path.exists() and not given.force:  # such as the workbook with the training data
-            raise FileExistsError(
-                f"{path} exists. Choose another name, or replace it with --force."
-            )
-    state = state_of(chosen_network(given))
+        check_new(path, given.force)
+    model = saved_model(given)
+    state = state_of(model.net)
     options = given.matrix_only, given.input_names, given.output_names, given.digits
     contents = [exported(state, path, *options) for path in paths]  # a refusal writes nothing
     for path, content in zip(paths, contents, strict=True):
         with atomic_write(path) as file:
             file.write(content)
         print(f"Wrote {path}")
+    if advice := scaling_advice(model, given):
+        notice(advice)

@@ -2,21 +2,34 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from nnclone.arrays import Array
 from nnclone.cli import export
-from nnclone.cli.reading import add_reading_options, read_given_table
-from nnclone.cli.saved import chosen_network, networks_and_records, printable
-from nnclone.errors import notice
-from nnclone.files.matfile import find_mat_file
-from nnclone.files.tables.cells import TEXT
+from nnclone.cli.columns import CommandColumns
+from nnclone.cli.reading import add_matching_options, read_given_table
+from nnclone.cli.saved import (
+    add_network_options,
+    explaining_scale,
+    networks_in,
+    printable,
+    records_in,
+    saved_model,
+    scalings_in,
+)
+from nnclone.cli.writing import check_not_read
+from nnclone.files.matfile import find_mat_file, load
+from nnclone.files.tables.cells import NUMBER, Grid
+from nnclone.files.tables.columns import Columns
+from nnclone.files.tables.layout import TableParts
 from nnclone.files.tables.reader import find_table_file
 from nnclone.files.tables.workbook_writer import write_sheet
 from nnclone.files.tables.writer import is_workbook_name, write_csv, write_rows
+from nnclone.network.columns import columns_of, label_text
+from nnclone.network.network import Network, state_of
+from nnclone.studies.matching import described_inputs, knows_names, refuse_words
+from nnclone.studies.predicting import predictions, with_copies
 
 
 def add_commands(subparsers: Any) -> None:
@@ -34,77 +47,81 @@ def add_commands(subparsers: Any) -> None:
 
 
 def _sim_options(parser: ArgumentParser) -> None:
+    add_network_options(parser)
+    add_matching_options(parser)
     add = parser.add_argument
-    add("model", metavar="FILE.mat")
-    add("file", metavar="DATA.csv", help="a CSV, text or Excel file with one sample per row")
-    add("--net", metavar="NAME", help="which network, as `show` names it, if there are several")
     add("--out", metavar="FILE", help="a .csv or .xlsx file (default: standard output)")
-    meaning = "by name or by number from 1, joined by commas (default: all columns of numbers)"
-    add("--inputs", action="append", default=[], metavar="COLUMNS", help=meaning)
-    meaning = "leave these out, such as IDs and targets"
-    add("--ignore", action="append", default=[], metavar="COLUMNS", help=meaning)
     add("--transpose", action="store_true", help="the file has one sample per column")
-    add_reading_options(parser)
 
 
 def _show(given: Namespace) -> None:
-    networks, records = networks_and_records(given.model)
-    parts = [f"{name} = {net!r}" for name, net in networks.items()]
+    workspace = load(given.model, "-mat")
+    networks, records = networks_in(workspace, given.model), records_in(workspace)
+    parts = ["\n".join([f"{name} = {net!r}", *_remembered(net)]) for name, net in networks.items()]
     for name, tr in records.items():
         facts = ("num_epochs", "best_epoch", "best_perf", "best_vperf", "best_tperf")
         lines = [
             f"  {f:<12} {tr[f]:.6g}" for f in facts if isinstance(vars(tr).get(f), int | float)
         ]
         parts.append("\n".join([f"{name} = Training record. {tr.stop}".rstrip(), *lines]))
+    for name, ps in scalings_in(workspace).items():
+        parts.append(f"{name} = Settings of {ps['name']}, for --input-ps or --output-ps")
     print(printable("\n\n".join(parts)))
 
 
-def _inputs(given: Namespace, size: int) -> Array:
-    """Return the table's inputs as (size, samples). Which columns they are is never guessed."""
-    # Blank and doubtful rows stay, so that the predictions line up with the file's rows.
-    columns = read_given_table(given, gaps=not given.transpose)
-    cells = columns.cells
-    ignored = columns.find(given.ignore, "ignore")
-    numeric = [column for column in columns.offered if not columns.is_text[column]]
-    used = [i for i in columns.find(given.inputs, "inputs") or numeric if i not in ignored]
-    columns.check_numbers(used)
-    for row, position in np.argwhere(cells.kinds[:, used] == TEXT)[:1]:
-        word = cells.word(row, used[position])
-        raise ValueError(
-            f"{cells.place(row, used[position])}: {word!r} is not a number. Write NaN for a "
-            "missing value, or give the number of lines above the data with --header-lines."
+def _remembered(net: Any) -> list[str]:
+    """Return lines on the columns that a network was trained on."""
+    columns = columns_of(state_of(net)) if isinstance(net, Network) else None
+    if columns is None:
+        return []
+    lines = ["Inputs, with their values in training:"]
+    for name, categories, low, high in columns.inputs:
+        lines.append(
+            f"  {name}: {', '.join(map(label_text, categories)) or f'{low:g} to {high:g}'}"
         )
-    x = cells.numbers[:, used] if given.transpose else cells.numbers[:, used].T
-    if len(x) != size:
-        advice = "Name the inputs with --inputs, or the other columns with --ignore"
-        if given.transpose:
-            advice = "Without --transpose, samples are rows"
-        elif x.shape[1] == size:
-            advice += "; if samples are columns, add --transpose"
-        raise ValueError(
-            f"The network takes {size} inputs, but {cells.name} has {len(x)} numbers per sample. "
-            f"{advice}."
-        )
-    return x
-
-
-def _check_out(given: Namespace) -> None:
-    read = find_mat_file(given.model), find_table_file(given.file)
-    if given.out and Path(given.out).exists() and any(map(Path(given.out).samefile, read)):
-        raise ValueError(f"--out {given.out} would overwrite a file that is read. Choose another.")
+    classes = f" ({', '.join(map(label_text, columns.classes))})" * bool(columns.classes)
+    return [*lines, f"Predicts: {', '.join(columns.targets)}{classes}"]
 
 
 def _sim(given: Namespace) -> None:
-    _check_out(given)
+    if given.out:
+        check_not_read(given.out, find_mat_file(given.model), find_table_file(given.file))
     is_workbook = given.out and is_workbook_name(given.out)
-    net = chosen_network(given)
-    y = np.atleast_2d(net(_inputs(given, net.input.size)))
-    if unknown := np.count_nonzero(np.isnan(y).any(axis=0)):
-        notice(f"Samples whose missing inputs give NaN: {unknown} of {y.shape[1]}.")
-    rows = [[f"y{number}" for number in range(1, len(y) + 1)], *y.T.tolist()]
+    model = saved_model(given)
+    # Blank and doubtful rows stay, so that the predictions line up with the file's rows.
+    columns: Columns = read_given_table(given, gaps=not given.transpose)
+    inputs, ignore = given.inputs, given.ignore
+    if given.transpose:
+        columns, inputs, ignore = _transposed(columns, model.net, given), None, None
+    with explaining_scale(model, given):
+        copied, results = predictions(model.net, columns, inputs, ignore, given.extrapolate)
+    headings, values = zip(*with_copies(columns, copied, results), strict=True)
+    rows = [headings, *zip(*values, strict=True)]
     if is_workbook:
         write_sheet(given.out, rows, "predictions", mode="overwritesheet")
     elif given.out:
         write_csv(given.out, rows, "\t" if given.out.lower().endswith(".tsv") else ",")
     else:
         write_rows(sys.stdout, rows)
+
+
+def _transposed(columns: Columns, net: Network, given: Namespace) -> Columns:
+    """Return the chosen columns of numbers as rows."""
+    if knows_names(state_of(net)):
+        raise ValueError(
+            "This network finds its inputs by the names of the columns, so --transpose cannot be "
+            "used. Save the table with one sample in each row."
+        )
+    numeric = [column for column in columns.offered if not columns.is_text[column]]
+    ignored = columns.find(given.ignore, "ignore")
+    used = [i for i in columns.find(given.inputs, "inputs") or numeric if i not in ignored]
+    refuse_words(columns, used)
+    cells, size = columns.cells, len(described_inputs(state_of(net)))
+    if len(cells.lines) != size or not used:
+        raise ValueError(
+            f"The network takes {size} inputs, but {cells.name} has {len(cells.lines)} numbers "
+            "per sample. Without --transpose, samples are rows."
+        )
+    body = Grid.blank(cells.name, np.array(used) + 1, np.full(len(used), size))
+    body.numbers[:], body.kinds[:] = cells.numbers[:, used].T, NUMBER
+    return CommandColumns(TableParts(body, body.part(slice(0)), None, has_row_names=False))

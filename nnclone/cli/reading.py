@@ -19,6 +19,20 @@ def add_reading_options(parser: ArgumentParser) -> None:
     add("--header-lines", type=int, metavar="N", help="the number of lines above the data")
 
 
+def add_matching_options(parser: ArgumentParser) -> None:
+    """Add the table, and the options that find a saved network's inputs in it."""
+    parser.add_argument("file", metavar="DATA", help="a CSV, text or Excel file, a sample per row")
+    group = parser.add_argument_group("columns, by name or by number from 1, joined by commas")
+    for flag, meaning in (
+        ("--inputs", "the inputs in the network's order, where it cannot find them by name"),
+        ("--ignore", "columns to leave out"),
+    ):
+        group.add_argument(flag, action="append", default=[], metavar="COLUMNS", help=meaning)
+    meaning = "go on even if the inputs are plainly not on the network's scale"
+    parser.add_argument("--extrapolate", action="store_true", help=meaning)
+    add_reading_options(parser)
+
+
 def read_given_table(given: Namespace, gaps: bool = False) -> CommandColumns:
     """Return the samples of the table. With `gaps`, rows that have no values stay."""
     lines = None if given.header_lines is None else as_count(given.header_lines, "--header-lines")

@@ -15,6 +15,7 @@ from nnclone.arrays import Array, Indices, as_count
 EMPTY, MISSING, TEXT, NUMBER, UNCLEAR = range(5)
 Mask = NDArray[np.bool_]
 
+LARGEST_EXACT = 2**53  # beyond it, a float loses digits of a whole number
 MAX_BYTES = 2**30
 # A grid may have this many cells, or one for each byte of its source if that is more.
 MAX_SPARSE_CELLS = 10_000_000

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from nnclone.errors import suggestion
-from nnclone.files.tables.cells import EMPTY, MISSING, NUMBER, Grid, Mask
+from nnclone.files.tables.cells import EMPTY, LARGEST_EXACT, MISSING, NUMBER, Grid, Mask
 from nnclone.files.tables.functions import numeric_layout
 from nnclone.files.tables.layout import TableParts
 from nnclone.files.tables.numerals import fill_words
@@ -19,6 +19,7 @@ from nnclone.files.tables.table import Table, variable_rows
 from nnclone.files.tables.variables import variable_names
 
 _ID_NAME = r"(?i:(.*[\s_.-])?(id|index)|no\.?|#|unnamed: 0|)|.*[a-z]I[Dd]|.*(序号|编号|学号)"
+_NO_AMOUNT = re.compile("0[0-9]+|[0-9]{16,}")
 _ORDER_IS_NO_CHANCE = 20  # rows
 IN_MEMORY = "The table"  # what messages call a table that has no file
 
@@ -27,6 +28,8 @@ Names = str | int | Iterable[str | int] | None
 
 class Columns:
     """The columns of a table, counted from 0. Messages speak of Python's keywords."""
+
+    transposing = "transpose the table"
 
     def __init__(self, table: TableParts) -> None:
         self.cells, self.header = table.body, table.header()
@@ -109,6 +112,14 @@ class Columns:
             np.array(self.cells.column_words(column))[rows] if np.isnan(numbers).any() else numbers
         )
 
+    def values(self, column: int) -> list[Any]:
+        """Return a column for copying: as text if numbers would change it, as they would 007."""
+        numbers, words = self.cells.numbers[:, column], self.cells.words[:, column]
+        spelt = [word for word in words if word]
+        if self.cells.is_text()[:, column].any() or any(map(_NO_AMOUNT.fullmatch, spelt)):
+            return self.cells.column_words(column)
+        return list(numbers.tolist())
+
     def looks_like_id(self, column: int) -> bool:
         values = self.cells.numbers[:, column]
         values = values[np.isfinite(values)]
@@ -167,6 +178,11 @@ def _frame_variables(frame: Any) -> list[tuple[str, list[Any]]]:
     ]
 
 
+def _is_plain_number(value: Any) -> bool:
+    is_whole = isinstance(value, int) and abs(value) < LARGEST_EXACT
+    return value is None or is_whole or isinstance(value, float)
+
+
 def _parts(variables: list[tuple[str, list[Any]]], rows: int) -> TableParts:
     """Return the values as the cells of a file, so that the same rules read them."""
     if not (variables and rows):
@@ -174,7 +190,7 @@ def _parts(variables: list[tuple[str, list[Any]]], rows: int) -> TableParts:
     widths = np.full(rows, len(variables))
     body = Grid.blank(IN_MEMORY, np.arange(1, rows + 1), widths)
     for column, (_, values) in enumerate(variables):
-        if all(value is None or isinstance(value, int | float) for value in values):
+        if all(map(_is_plain_number, values)):
             body.numbers[:, column] = numbers = np.array(values, np.float64)
             body.kinds[:, column] = np.where(np.isnan(numbers), EMPTY, NUMBER)
         else:

@@ -7,7 +7,7 @@ import numpy as np
 
 from nnclone.errors import notice
 from nnclone.files.tables import dialect, numerals
-from nnclone.files.tables.cells import NUMBER, Grid, check_extent
+from nnclone.files.tables.cells import LARGEST_EXACT, NUMBER, Grid, check_extent
 from nnclone.files.text import decode
 
 _BRACKET = r"(?:\w+ *=)?\s*\[[\s\[]*[-+.]?[0-9]"
@@ -96,17 +96,20 @@ def _fill(grid: Grid, lines: list[str], delimiter: str, decimal: str | None) -> 
 
     is_word = codes[stops - 2] - np.uint8(ord("0")) > 9  # a plain number ends with a digit
     is_word[np.searchsorted(stops, np.flatnonzero(codes == 0), "right")] = True
+    padded = np.flatnonzero((codes[starts] == ord("0")) & ~is_word)  # as the ID 007 is
+    is_word[padded] = codes[starts[padded] + 1] - np.uint8(ord("0")) <= 9
     last_row = lines[-1].split(delimiter)  # it shows a column of dates such as 2024-01-31
     is_label = 2 * np.bincount(places[is_word] % width, minlength=width) >= len(lines)
     is_label[: grid.lengths[-1]] |= [bool(re.match(_DATE, word)) for word in last_row]
-    if is_label.any():  # among labels, 007 keeps its spelling
+    if is_label.any():  # among labels, 1.10 keeps its spelling
         is_word |= is_label[places % width]
     runs = zip([0, *stops[is_word].tolist()], [*starts[is_word].tolist(), None], strict=True)
     try:
         if numbers := b"".join(plain[start:stop] for start, stop in runs)[:-1].decode():
             where = places[~is_word]
-            grid.numbers.ravel()[where] = np.loadtxt([numbers], delimiter=";")
+            grid.numbers.ravel()[where] = values = np.loadtxt([numbers], delimiter=";")
             grid.kinds.ravel()[where] = NUMBER
+            is_word[~is_word] = values >= LARGEST_EXACT  # a long ID keeps all its digits
     except ValueError:  # digits that make no number, such as 1.2.3
         is_word[:] = True
     spans = zip(starts[is_word].tolist(), stops[is_word].tolist(), strict=True)
