@@ -38,7 +38,7 @@ def fresh_matlab(folder: Path, seed: int) -> Iterator[None]:
         nntwarn("on" if heard else "off")  # the script may have switched them
 
 
-class Program:
+class CompiledScript:
     """A translation whose modules come from memory, and whose errors name the lines of .m files."""
 
     def __init__(self, translation: Translation) -> None:

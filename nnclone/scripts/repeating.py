@@ -23,7 +23,7 @@ from nnclone.matlab.base.paths import writes_into
 from nnclone.matlab.graphics.figures import fresh_desktop
 from nnclone.matlab.values import class_of, to_array
 from nnclone.optimize.feedback import is_watched
-from nnclone.scripts.execution import ONE_AT_A_TIME, Program, fresh_matlab
+from nnclone.scripts.execution import ONE_AT_A_TIME, CompiledScript, fresh_matlab
 from nnclone.scripts.reading import ScriptError
 from nnclone.scripts.spread import Spread
 from nnclone.structs import Struct
@@ -152,7 +152,7 @@ def _work(translation: Translation, seed: int, names: list[str], data: Files | N
             warnings.catch_warnings(record=True, action="default") as heard,
         ):
             try:
-                workspace = Program(translation).run()
+                workspace = CompiledScript(translation).run()
                 values = {name: _numbers(workspace, name) for name in names}
             except ScriptError as failure:
                 error = str(failure)

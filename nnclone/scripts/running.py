@@ -10,7 +10,7 @@ from nnclone.files.atomic import FileName, check_writable
 from nnclone.matlab import base
 from nnclone.matlab.base.session import fresh_session
 from nnclone.matlab.graphics.figures import Desktop, can_show, fresh_desktop, pyplot
-from nnclone.scripts.execution import ONE_AT_A_TIME, Program, fresh_matlab
+from nnclone.scripts.execution import ONE_AT_A_TIME, CompiledScript, fresh_matlab
 from nnclone.scripts.reading import (
     ScriptError,
     UnsupportedScriptError,
@@ -124,7 +124,7 @@ def _run_once(
     with ONE_AT_A_TIME, fresh_desktop(windows=figures is None) as desktop:
         try:
             with fresh_matlab(script.parent, seed):
-                workspace = Program(translation).run()
+                workspace = CompiledScript(translation).run()
         except ScriptError:
             # The figures so far help to find the fault, but no window may hide the message.
             _deliver(desktop, script, figures, may_open=False)

@@ -18,6 +18,7 @@ from nnclone.matlab.base import (
     formatting,
     groups,
     histograms,
+    measures,
     messages,
     ordering,
     partitions,
@@ -50,6 +51,7 @@ from nnclone.matlab.base.extremes import *
 from nnclone.matlab.base.formatting import *
 from nnclone.matlab.base.groups import *
 from nnclone.matlab.base.histograms import *
+from nnclone.matlab.base.measures import *
 from nnclone.matlab.base.messages import *
 from nnclone.matlab.base.ordering import *
 from nnclone.matlab.base.partitions import *
@@ -83,6 +85,7 @@ __all__ += extremes.__all__
 __all__ += formatting.__all__
 __all__ += groups.__all__
 __all__ += histograms.__all__
+__all__ += measures.__all__
 __all__ += messages.__all__
 __all__ += ordering.__all__
 __all__ += partitions.__all__

@@ -48,6 +48,16 @@ def is_double_vector(x: Any) -> bool:
     return type(x) is np.ndarray and x.ndim == 2 and 1 in x.shape and x.dtype.char == "d"
 
 
+def is_double_matrix(x: Any) -> bool:
+    """Tell whether `x` has doubles in two rows or more, and in two columns or more."""
+    return type(x) is np.ndarray and x.ndim == 2 and x.dtype.char == "d" and min(x.shape) > 1
+
+
+def is_plain_size(sizes: Sequence[Any]) -> bool:
+    """Tell whether sizes are two counts, which need no reading."""
+    return len(sizes) == 2 and type(sizes[0]) is type(sizes[1]) is int and sizes[0] >= 0 <= sizes[1]
+
+
 def flat(array: AnyArray) -> AnyArray:
     """Return the elements in MATLAB's order, as a 1-D array."""
     return array.ravel(order="F")
@@ -117,6 +127,8 @@ def to_positions(value: Any, count: float, what: str) -> AnyArray:
 
 def to_shape(sizes: Sequence[Any]) -> tuple[int, ...]:
     """Return the shape that the arguments of ``zeros`` mean: one number is a square."""
+    if is_plain_size(sizes):
+        return tuple(sizes)
     if len(sizes) == 1 and type(sizes[0]) not in REAL_TYPES:
         if 1 not in shape_of(sizes[0]):
             raise ValueError(f"A size must be a number or a row, but is {described(sizes[0])}.")

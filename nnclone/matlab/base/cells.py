@@ -32,6 +32,7 @@ from nnclone.matlab.values import (
     to_value,
 )
 from nnclone.structs import Struct
+from nnclone.toolbox import series_data
 
 __all__ = [
     "arrayfun", "bsxfun", "cat", "cell", "cell2mat", "cellfun", "mat2cell", "num2cell", "structfun",
@@ -74,8 +75,7 @@ def cat(dim: Any, *values: Any) -> Any:
 def cell2mat(blocks: Any) -> Any:
     """Join a cell's entries as the blocks of one matrix."""
     if isinstance(blocks, PackedCell) and 0 not in blocks.shape:
-        rows = [signal.reshape(len(signal), signal[:1].size) for signal in blocks.signals]
-        return cat(1, *rows)
+        return to_value(series_data.cell2mat(blocks))
     entries = entries_of(blocks, "cell2mat")
     names = sorted({class_of(entry) for entry in entries.flat})
     if len(names) > 1 or names == ["cell"]:
@@ -91,7 +91,7 @@ def num2cell(x: Any, dims: Any = ()) -> Any:
     array = padded(to_array(x), max(axes, default=0) + 1)
     is_series = array.dtype == np.float64 and array.ndim == 2 and array.size > 1
     if is_series and (axes == [0] or (not axes and len(array) == 1)):
-        return PackedCell([array[:, :, None].copy()], array.shape[1])
+        return series_data.num2cell(array, 1)
     if not axes:
         return _as_cell(_elements(x), array.shape)
     return mat2cell(x, *([n] if axis in axes else [1] * n for axis, n in enumerate(array.shape)))

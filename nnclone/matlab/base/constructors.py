@@ -9,6 +9,7 @@ import numpy as np
 from nnclone.matlab.base.arguments import (
     choice,
     flat,
+    is_plain_size,
     results,
     silently,
     to_floats,
@@ -30,6 +31,8 @@ __all__ = [
 
 def _shape_and_type(function: str, arguments: tuple[Any, ...]) -> tuple[tuple[int, ...], Any]:
     """Read sizes that may end with a class's name, or with ``'like', x``."""
+    if is_plain_size(arguments):
+        return arguments, np.float64
     if len(arguments) > 1 and isinstance(arguments[-2], str):
         choice(function, arguments[-2], "like")
         return to_shape(arguments[:-2]), to_array(arguments[-1]).dtype

@@ -37,11 +37,15 @@ def _unary(
     on_array: OnArray,
     on_number: Callable[[float], Any] | None = None,
     convert: Callable[[Any], AnyArray] = to_floats,
+    cannot_warn: bool = False,
 ) -> Callable[[Any], Any]:
     """Return a MATLAB function from its forms for an array and for one real number."""
     quietly = silently(on_array)
 
     def function(x: Any) -> Any:
+        if type(x) is np.ndarray and x.dtype.char == "d" and x.ndim == 2 and x.size > 1:
+            y = on_array(x) if cannot_warn else quietly(x)
+            return y if y.dtype is x.dtype else to_value(y)
         if on_number and type(x) in REAL_TYPES:
             try:
                 y = on_number(x)
@@ -147,11 +151,13 @@ def _next_power(x: AnyArray) -> Any:
     return np.where(np.isfinite(x), exponent - (fraction == 0.5), np.abs(x))
 
 
-abs = _unary("abs", _absolute, builtins.abs, to_numbers)
-sign = _unary("sign", np.sign, convert=to_numbers)
-floor = _unary("floor", _to_whole_numbers(np.floor), _as_int(math.floor), to_numbers)
-ceil = _unary("ceil", _to_whole_numbers(np.ceil), _as_int(math.ceil), to_numbers)
-fix = _unary("fix", _to_whole_numbers(np.trunc), _as_int(int), to_numbers)
+abs = _unary("abs", _absolute, builtins.abs, to_numbers, cannot_warn=True)
+sign = _unary("sign", np.sign, convert=to_numbers, cannot_warn=True)
+floor = _unary(
+    "floor", _to_whole_numbers(np.floor), _as_int(math.floor), to_numbers, cannot_warn=True
+)
+ceil = _unary("ceil", _to_whole_numbers(np.ceil), _as_int(math.ceil), to_numbers, cannot_warn=True)
+fix = _unary("fix", _to_whole_numbers(np.trunc), _as_int(int), to_numbers, cannot_warn=True)
 _round = _unary("round", _to_whole_numbers(rounded), _as_int(_nearest), to_numbers)
 sqrt = _unary("sqrt", _or_complex(np.sqrt), math.sqrt)
 exp = _unary("exp", np.exp, math.exp)

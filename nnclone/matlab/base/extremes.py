@@ -8,12 +8,14 @@ from nnclone.matlab.base.arguments import (
     along,
     common_type,
     expanded,
+    is_double_matrix,
     is_double_vector,
     is_empty,
     results,
     split_flags,
     to_reals,
     to_whole,
+    unsupported,
 )
 from nnclone.matlab.base.ordering import sort
 from nnclone.matlab.base.reductions import reduction, running
@@ -83,7 +85,12 @@ def _extreme(
 ) -> Any:
     if not options and nargout <= 1 and (_is_limit_of(x, y) or _is_limit_of(y, x)):
         return to_value(skipping_nan(x, y))
-    numbers, flags = split_flags(function, options, "all", "omitnan", "includenan")
+    if not options and nargout <= 1 and y is None and is_double_matrix(x):
+        return skipping_nan.reduce(x, 0, keepdims=True)
+    numbers, flags = split_flags(function, options, "all", "linear", "omitnan", "includenan")
+    if "linear" in flags and "all" not in flags:
+        raise unsupported(f"The option 'linear' of {function}, other than after 'all',")
+    options = tuple(o for o in options if not (isinstance(o, str) and o.lower() == "linear"))
     pick = keeping_nan if "includenan" in flags else skipping_nan
     if y is not None and not (options and is_empty(y)):
         if numbers or "all" in flags or nargout > 1:

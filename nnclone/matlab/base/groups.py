@@ -14,6 +14,7 @@ from nnclone.matlab.base.arguments import (
     named_options,
     results,
     to_positions,
+    unsupported,
 )
 from nnclone.matlab.base.cells import cat
 from nnclone.matlab.base.classes import category_names, double
@@ -31,7 +32,8 @@ from nnclone.matlab.values import (
 )
 
 __all__ = [
-    "categorical", "categories", "confusionmat", "countcats", "dummyvar", "grp2idx", "onehotencode",
+    "categorical", "categories", "confusionmat", "countcats", "dummyvar", "findgroups", "grp2idx",
+    "onehotencode", "tabulate",
 ]  # fmt: skip
 
 _TEXTS = ("cell", "string")
@@ -113,6 +115,40 @@ def grp2idx(labels: Any, *, nargout: int = 1) -> Any:
     numbers, levels = _grouped(_column(labels))
     names = _names(levels)
     return results(nargout, numbers, Cell(names, (len(names), 1)), levels)
+
+
+def findgroups(labels: Any, *, nargout: int = 1) -> Any:
+    """Return each label's number among the sorted labels that occur, and those labels."""
+    if class_of(labels) == "categorical" and not np.all(countcats(labels)):
+        raise unsupported("findgroups of a categorical with a category that does not occur")
+    levels = _levels(_column(labels), "sorted")
+    in_line = like(levels, to_array(levels).T) if len(to_array(labels)) == 1 else levels
+    return results(nargout, _numbers(labels, levels), in_line)
+
+
+def tabulate(labels: Any, *, nargout: int = 1) -> Any:
+    """Return a row for each label with its count and percentage, or with ``nargout=0`` print it.
+
+    If the labels are whole numbers from 1, those that do not occur get a row too.
+    """
+    is_numeric = class_of(labels) == "double"
+    numbers, levels = _grouped(_column(labels))
+    known = flat(to_array(levels))
+    if is_numeric and np.all((known >= 1) & (known % 1 == 0)):
+        numbers, levels = to_array(labels), np.arange(1, known.max(initial=0) + 1)[:, None]
+    names = _names(levels)
+    counts = np.array([np.sum(numbers == k) for k in range(1, len(names) + 1)], np.float64)
+    percentages = 100 * counts / counts.sum()
+    rows = list(zip(names, counts, percentages, strict=True))
+    if nargout:
+        return (
+            np.column_stack([levels, counts, percentages]) if is_numeric else Cell.from_rows(rows)
+        )
+    width = max(map(len, ["Value", *names])) + 2
+    print(f"{'Value':>{width}}    Count   Percent")
+    for name, count, percentage in rows:
+        print(f"{name:>{width}}{count:9.0f}{percentage:10.2f}%")
+    return None
 
 
 def _one_hot(numbers: AnyArray, count: int, axis: int) -> AnyArray:

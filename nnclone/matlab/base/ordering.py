@@ -12,6 +12,7 @@ from nnclone.matlab.base.arguments import (
     flat,
     is_double_vector,
     is_empty,
+    is_vector,
     named_options,
     results,
     split_flags,
@@ -20,7 +21,7 @@ from nnclone.matlab.base.arguments import (
     to_wholes,
 )
 from nnclone.matlab.base.classes import double, iscellstr
-from nnclone.matlab.values import STRINGS, AnyArray, class_of, like, to_array, to_numbers
+from nnclone.matlab.values import STRINGS, AnyArray, class_of, like, to_array, to_numbers, to_value
 
 __all__ = ["find", "issorted", "sort"]
 
@@ -116,6 +117,10 @@ def find(x: Any, count: Any = None, end: Any = "first", *, nargout: int = 1) -> 
     With `count`, only so many are taken from the 'first' or the 'last' end.
     """
     array = to_array(x)
+    is_mask = array.dtype == bool and is_vector(array) and array.size > 1
+    if is_mask and count is None and nargout <= 1:
+        found = array.ravel().nonzero()[0] + 1.0
+        return to_value(found[None] if len(array) == 1 else found[:, None])
     indexes: AnyArray = np.flatnonzero(flat(array if array.dtype == bool else to_numbers(x)))
     if not is_empty(count):
         most = to_whole(count, "The number of positions", least=1)

@@ -22,7 +22,7 @@ from nnclone.matlab.values import AnyArray, shape_of, to_array, to_value
 __all__ = ["crossvalind", "cvpartition", "test", "training"]
 
 
-class Partition:
+class CVPartition:
     """What `cvpartition` returns. `folds` has each sample's test set from 1, or 0 for none."""
 
     def __init__(self, kind: str, folds: AnyArray) -> None:
@@ -81,14 +81,14 @@ def _held_out(groups: AnyArray, count: int) -> AnyArray:
     return np.asarray((places + 1) * count // total > places * count // total)
 
 
-def cvpartition(samples: Any, kind: Any, *options: Any) -> Partition:
+def cvpartition(samples: Any, kind: Any, *options: Any) -> CVPartition:
     """Split a number of samples, or labelled ones, by 'KFold', 'HoldOut' or 'LeaveOut'.
 
     Labels are spread evenly, unless the option 'Stratify' is false.
     """
     groups = _groups(samples)
     if str(kind).lower() == "leaveout" and not options:
-        return Partition("leaveout", np.arange(1, len(groups) + 1))
+        return CVPartition("leaveout", np.arange(1, len(groups) + 1))
     if len(options) % 2 == 0:  # MATLAB's defaults
         options = (10 if str(kind).lower().startswith("k") else 0.1, *options)
     settings = named_options(
@@ -97,20 +97,20 @@ def cvpartition(samples: Any, kind: Any, *options: Any) -> Partition:
     say_that_draws_differ("cvpartition")
     groups *= bool(to_scalar(settings["Stratify"], "Stratify"))
     if settings["KFold"] is not None:
-        return Partition("kfold", _folds(groups, settings["KFold"]))
+        return CVPartition("kfold", _folds(groups, settings["KFold"]))
     share = to_scalar(settings["HoldOut"], "HoldOut")
     count = math.floor(share * len(groups)) if share < 1 else to_whole(share, "HoldOut")
     if not 0 < count < len(groups):
         raise ValueError(f"HoldOut {share:g} leaves the test set or the training set empty.")
-    return Partition("holdout", _held_out(groups, count).astype(np.intp))
+    return CVPartition("holdout", _held_out(groups, count).astype(np.intp))
 
 
-def test(partition: Partition, fold: Any = None) -> AnyArray:
+def test(partition: CVPartition, fold: Any = None) -> AnyArray:
     """Return the mask of a partition's test set."""
     return partition.test(fold)
 
 
-def training(partition: Partition, fold: Any = None) -> AnyArray:
+def training(partition: CVPartition, fold: Any = None) -> AnyArray:
     """Return the mask of a partition's training set."""
     return partition.training(fold)
 

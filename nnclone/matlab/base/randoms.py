@@ -18,6 +18,7 @@ from nnclone.matlab.base.arguments import (
 )
 from nnclone.matlab.base.session import say_once
 from nnclone.matlab.values import AnyArray, like, shape_of, to_array, to_value
+from nnclone.stream.drawing import uniform
 
 __all__ = [
     "normrnd", "rand", "randi", "randn", "randperm", "randsample", "rng", "unidrnd", "unifrnd",
@@ -33,7 +34,9 @@ def _drawn(draw: Callable[..., Any], sizes: tuple[Any, ...]) -> Any:
 
 def rand(*sizes: Any) -> Any:
     """Return uniform numbers from (0, 1), with `sizes` as in `zeros`."""
-    return _drawn(stream.rand, sizes) if sizes else stream.rand()
+    if not sizes:
+        return stream.rand()
+    return _drawn(stream.rand, sizes) if isinstance(sizes[0], str) else uniform(*to_shape(sizes))
 
 
 def randn(*sizes: Any) -> Any:

@@ -14,6 +14,7 @@ from nnclone.matlab.base.arguments import (
     along,
     at_most,
     flat,
+    is_double_matrix,
     is_double_vector,
     is_empty,
     padded,
@@ -111,10 +112,18 @@ def sum(x: Any, *options: Any) -> Any:
     return x if type(x) in REAL_TYPES and not options else _sum(x, options)
 
 
+def _plain_dimension(x: Any, options: tuple[Any, ...]) -> int:
+    """Return the dimension, 1 or 2, if `x` is a matrix of doubles that is no vector. Else 0."""
+    dim = options[0] if len(options) == 1 else None if options else 1
+    return dim if type(dim) is int and dim in (1, 2) and is_double_matrix(x) else 0
+
+
 @silently
 def _sum(x: Any, options: tuple[Any, ...]) -> Any:
     if not options and is_double_vector(x):
         return np.add.reduce(x, None)
+    if dim := _plain_dimension(x, options):
+        return np.add.reduce(x, dim - 1, keepdims=True)
     over = reduction("sum", to_floats(x), options)
     return in_class_of(x, over.total(over.array))
 
@@ -122,6 +131,8 @@ def _sum(x: Any, options: tuple[Any, ...]) -> Any:
 @silently
 def prod(x: Any, *options: Any) -> Any:
     """Return the product along a dimension."""
+    if not options and is_double_vector(x):
+        return np.multiply.reduce(x, None)
     over = reduction("prod", to_floats(x), options)
     return in_class_of(x, over.array.prod(over.axis, keepdims=True, where=over.kept()))
 
@@ -129,6 +140,8 @@ def prod(x: Any, *options: Any) -> Any:
 @silently
 def mean(x: Any, *options: Any) -> Any:
     """Return the mean along a dimension."""
+    if not options and is_double_vector(x):
+        return np.add.reduce(x, None) / x.size
     over = reduction("mean", to_floats(x), options)
     return to_value(over.mean(over.array))
 

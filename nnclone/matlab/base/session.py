@@ -13,25 +13,15 @@ from nnclone.matlab.base.arguments import choice, to_whole, unsupported
 from nnclone.matlab.values import to_text
 
 __all__ = [
-    "beep",
-    "clc",
-    "echo",
-    "exit",
-    "format",
-    "home",
-    "ismac",
-    "ispc",
-    "isunix",
-    "more",
-    "pause",
-    "quit",
-]
+    "beep", "clc", "diary", "echo", "exit", "format", "home", "ismac", "ispc", "isunix", "more",
+    "msgbox", "pause", "quit",
+]  # fmt: skip
 
 _NUMBER_FORMATS = ("short", "long", "shortg", "longg", "shorte", "longe", "bank")
 
 
 @dataclass
-class Session:
+class SessionState:
     number_format: str = "short"
     is_compact: bool = False
     timer_start: float | None = None
@@ -42,7 +32,7 @@ class Session:
     notices_given: set[str] = field(default_factory=set)
 
 
-_first_session = Session()
+_first_session = SessionState()
 _current = ContextVar("session", default=_first_session)
 session = _current.get
 
@@ -50,7 +40,7 @@ session = _current.get
 @contextmanager
 def fresh_session() -> Iterator[None]:
     """Run a block as in a newly started MATLAB, and close the files that it leaves open."""
-    token = _current.set(Session())
+    token = _current.set(SessionState())
     try:
         yield
     finally:
@@ -127,3 +117,14 @@ def ismac() -> bool:
 def isunix() -> bool:
     """Tell whether this is Linux or macOS."""
     return not ispc()
+
+
+def diary(*words: Any) -> None:
+    """Do nothing, and say so."""
+    say_once("diary does nothing here. To keep the output, add > output.txt to the command.")
+
+
+def msgbox(message: Any, *look: Any) -> None:
+    """Print the message, since there are no dialogs."""
+    for line in message if isinstance(message, list) else [message]:
+        print(to_text(line, "The message"))

@@ -12,7 +12,9 @@ from nnclone.matlab.base.arguments import (
     described,
     detached,
     flat,
+    is_double_vector,
     is_empty,
+    is_plain_size,
     is_vector,
     padded,
     results,
@@ -42,6 +44,8 @@ def size(x: Any, *dims: Any, nargout: int = 1) -> Any:
     (array([[  4., 150.]]), 150, (4, 150))
     """
     shape = shape_of(x)
+    if not dims and nargout == 2 == len(shape):
+        return shape
     if len(dims) == 1 and type(dims[0]) is int and 0 < dims[0] <= len(shape) and nargout <= 1:
         return shape[dims[0] - 1]
     if dims:
@@ -123,6 +127,8 @@ def full(x: Any) -> Any:
 
 def reshape(x: Any, *sizes: Any) -> Any:
     """Return the elements in another shape, filled by columns. One size may be ``[]``."""
+    if is_double_vector(x) and is_plain_size(sizes) and sizes[0] * sizes[1] == x.size:
+        return x.copy().reshape(sizes, order="F")
     array = to_array(x)
     given = to_wholes(sizes[0], "A size") if len(sizes) == 1 else sizes
     shape = [-1 if is_empty(n) else to_whole(n, "A size", least=0) for n in given]

@@ -71,11 +71,23 @@ def from_file(value: Any) -> Any:
     return array if is_sparse(in_class) else to_array(in_class)
 
 
+def _fishers_irises() -> dict[str, Any]:
+    """Return the irises as Fisher printed them. UCI's notes list these two errors of its copy."""
+    x, t = datasets.iris_dataset()
+    meas = x.T.copy()
+    meas[34], meas[37] = (4.9, 3.1, 1.5, 0.2), (4.9, 3.6, 1.4, 0.1)
+    names = ("setosa", "versicolor", "virginica")
+    return {"meas": meas, "species": Cell([names[k] for k in t.argmax(axis=0)], (len(meas), 1))}
+
+
 def _data_set(name: str, patterns: tuple[str, ...]) -> Struct | None:
     stem, _, ending = name.removesuffix(".mat").partition("_")
-    if ending != "dataset" or stem not in _DATA_SETS:
+    if (stem, ending) == ("fisheriris", ""):
+        variables = _fishers_irises()
+    elif ending == "dataset" and stem in _DATA_SETS:
+        variables = dict(zip((f"{stem}Inputs", f"{stem}Targets"), _DATA_SETS[stem](), strict=True))
+    else:
         return None
-    variables = dict(zip((f"{stem}Inputs", f"{stem}Targets"), _DATA_SETS[stem](), strict=True))
     return Struct({name: variables[name] for name in patterns or variables})
 
 
@@ -83,6 +95,7 @@ def load(file: Any = "matlab.mat", *names: Any) -> Any:
     """Return a .mat file's variables as a struct, or the matrix in a text file.
 
     ``load('iris_dataset')`` gives irisInputs and irisTargets, and so for wine and bodyfat.
+    ``load('fisheriris')`` gives meas and species.
     """
     if str(file).lower() in ("-ascii", "-mat") and names:
         file, names = names[0], (file, *names[1:])

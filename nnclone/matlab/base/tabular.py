@@ -12,6 +12,7 @@ from nnclone.matlab.base import ordering
 from nnclone.matlab.base.arguments import (
     along,
     choice,
+    copied,
     described,
     detached,
     flat,
@@ -22,16 +23,17 @@ from nnclone.matlab.base.arguments import (
     to_positions,
     to_scalar,
     to_whole,
+    to_wholes,
     unsupported,
 )
 from nnclone.matlab.base.cells import cat, entries_of, num2cell
 from nnclone.matlab.base.curves import interp1
 from nnclone.matlab.base.texts import text_array
-from nnclone.matlab.values import AnyArray, class_of, like, shape_of, to_array, to_value
+from nnclone.matlab.values import STRINGS, AnyArray, class_of, like, shape_of, to_array, to_value
 
 __all__ = [
     "array2table", "cell2table", "fillmissing", "head", "ismissing", "removevars", "rmmissing",
-    "sortrows", "table", "table2array", "table2cell", "tail",
+    "sortrows", "struct2table", "table", "table2array", "table2cell", "tail",
 ]  # fmt: skip
 
 
@@ -70,10 +72,33 @@ def table(*arguments: Any, names: Sequence[str | None] = ()) -> Table:
 
     MATLAB names each variable as the caller does. Here `names` gives those, with None for Var1...
     """
+    if arguments and type(arguments[0]) is str and arguments[0].lower() == "size":
+        return _blank_table(arguments)
     count = next((k for k, a in enumerate(arguments) if type(a) is str), len(arguments))
     known = [*names[:count], *[None] * (count - len(names))]
     defaults = [name or other for name, other in zip(known, _numbered("Var", count), strict=True)]
     return _table("table", arguments[:count], defaults, arguments[count:])
+
+
+def _blank_table(pairs: Sequence[Any]) -> Table:
+    options = named_options("table", pairs, Size=None, VariableTypes=None, VariableNames=None)
+    rows, count = to_wholes(options["Size"], "The size", least=0)
+    blanks = {"double": np.zeros((rows, 1)), "logical": np.zeros((rows, 1), bool)}
+    blanks["string"] = np.full((rows, 1), "", STRINGS)
+    kinds = [choice("table", kind, *blanks) for kind in text_array(options["VariableTypes"]).flat]
+    variables, names = [blanks[kind].copy() for kind in kinds], options["VariableNames"]
+    return _table("table", variables, _numbered("Var", count), ("VariableNames", names))
+
+
+def struct2table(x: Any) -> Table:
+    """Return a table with a variable for each field: of columns, or of a struct array's entries."""
+    if class_of(x) != "struct" or not (records := list(flat(to_array(x)))):
+        raise TypeError(f"struct2table needs a struct, but got {described(x)}.")
+    names = list(records[0])
+    if len(records) == 1 and any(shape_of(records[0][name])[0] > 1 for name in names):
+        return _table("struct2table", [copied(records[0][name]) for name in names], names, ())
+    rows = Cell.from_rows([record[name] for name in names] for record in records)
+    return cell2table(rows, "VariableNames", Cell(names))
 
 
 def _column_names(names: Sequence[str | None], count: int) -> list[str]:

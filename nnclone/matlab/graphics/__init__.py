@@ -13,7 +13,17 @@ from nnclone.matlab.graphics.charts import (
     scatter,
     scatter3,
 )
-from nnclone.matlab.graphics.colormaps import colormap, cool, gray, hot, hsv, jet, lines, parula
+from nnclone.matlab.graphics.colormaps import (
+    colormap,
+    cool,
+    gray,
+    hot,
+    hsv,
+    jet,
+    lines,
+    parula,
+    turbo,
+)
 from nnclone.matlab.graphics.control import (
     axes,
     axis,
@@ -33,10 +43,12 @@ from nnclone.matlab.graphics.control import (
     tiledlayout,
     xlim,
     xtickangle,
+    xtickformat,
     xticklabels,
     xticks,
     ylim,
     ytickangle,
+    ytickformat,
     yticklabels,
     yticks,
     yyaxis,
@@ -72,6 +84,7 @@ from nnclone.matlab.graphics.labels import (
     ylabel,
     zlabel,
 )
+from nnclone.matlab.graphics.matrices import confusionchart, heatmap
 from nnclone.matlab.graphics.objects import (
     clf,
     close,
@@ -96,7 +109,16 @@ from nnclone.matlab.graphics.objects import (
     waitforbuttonpress,
     zoom,
 )
-from nnclone.matlab.graphics.shapes import boxplot, lsline, plotyy, rectangle
+from nnclone.matlab.graphics.shapes import (
+    boxplot,
+    gobjects,
+    histfit,
+    lsline,
+    plotyy,
+    quiver,
+    rectangle,
+    refline,
+)
 from nnclone.matlab.graphics.surfaces import (
     clabel,
     colorbar,
@@ -105,24 +127,28 @@ from nnclone.matlab.graphics.surfaces import (
     image,
     imagesc,
     mesh,
+    meshc,
     pcolor,
     shading,
     surf,
+    surfc,
 )
 
 __all__ = [
     "addpoints", "animatedline", "annotation", "area", "axes", "axis", "bar", "barh", "box",
-    "boxplot", "caxis", "cla", "clabel", "clf", "clim", "close", "colorbar", "colormap", "contour",
-    "contourf", "cool", "daspect", "delete", "drawnow", "errorbar", "exportgraphics", "figure",
-    "fill", "findall", "findobj", "fplot", "gca", "gcf", "get", "gray", "grid", "groot", "gscatter",
-    "hist", "histogram", "hold", "hot", "hsv", "image", "imagesc", "ishandle", "ishold", "jet",
-    "legend", "line", "lines", "linkaxes", "loglog", "lsline", "mesh", "movegui", "nexttile",
-    "parula", "patch", "pbaspect", "pcolor", "pie", "plot", "plot3", "plotyy", "print", "rectangle",
-    "rotate3d", "saveas", "savefig", "scatter", "scatter3", "semilogx", "semilogy", "set",
-    "sgtitle", "shading", "shg", "stairs", "stem", "subplot", "subtitle", "suptitle", "surf",
-    "text", "tiledlayout", "title", "waitbar", "waitforbuttonpress", "xlabel", "xlim", "xline",
-    "xtickangle", "xticklabels", "xticks", "ylabel", "ylim", "yline", "ytickangle", "yticklabels",
-    "yticks", "yyaxis", "zlabel", "zlim", "zoom", "zticks",
+    "boxplot", "caxis", "cla", "clabel", "clf", "clim", "close", "colorbar", "colormap",
+    "confusionchart", "contour", "contourf", "cool", "daspect", "delete", "drawnow", "errorbar",
+    "exportgraphics", "figure", "fill", "findall", "findobj", "fplot", "gca", "gcf", "get",
+    "gobjects", "gray", "grid", "groot", "gscatter", "heatmap", "hist", "histfit", "histogram",
+    "hold", "hot", "hsv", "image", "imagesc", "ishandle", "ishold", "jet", "legend", "line",
+    "lines", "linkaxes", "loglog", "lsline", "mesh", "meshc", "movegui", "nexttile", "parula",
+    "patch", "pbaspect", "pcolor", "pie", "plot", "plot3", "plotyy", "print", "quiver", "rectangle",
+    "refline", "rotate3d", "saveas", "savefig", "scatter", "scatter3", "semilogx", "semilogy",
+    "set", "sgtitle", "shading", "shg", "stairs", "stem", "subplot", "subtitle", "suptitle", "surf",
+    "surfc", "text", "tiledlayout", "title", "turbo", "waitbar", "waitforbuttonpress", "xlabel",
+    "xlim", "xline", "xtickangle", "xtickformat", "xticklabels", "xticks", "ylabel", "ylim",
+    "yline", "ytickangle", "ytickformat", "yticklabels", "yticks", "yyaxis", "zlabel", "zlim",
+    "zoom", "zticks",
 ]  # fmt: skip
 
 # These draw with ``nargout=0``, and give numbers otherwise.
@@ -132,5 +158,5 @@ _ANSWERING = {"axis", "cool", "gca", "gcf", "get", "gray", "hot", "hsv", "ishold
 SILENT = (
     frozenset(__all__)
     - _ANSWERING
-    - {"ishandle", "findall", "findobj", "parula", "xlim", "ylim", "zlim"}
+    - {"ishandle", "findall", "findobj", "parula", "turbo", "xlim", "ylim", "zlim"}
 )

@@ -8,7 +8,7 @@ from nnclone.arrays import Array, as_count
 from nnclone.errors import notice, suggestion
 from nnclone.matlab.graphics.figures import current_figure
 from nnclone.matlab.graphics.handle import Handle
-from nnclone.matlab.graphics.style import COLOUR_ORDER
+from nnclone.matlab.graphics.style import COLOUR_ORDER, blue_to_yellow
 from nnclone.matlab.values import size_text, to_numbers
 
 
@@ -62,9 +62,14 @@ def lines(count: Any = 256) -> Array:
 
 
 def parula(count: Any = 256) -> Array:
-    """Return matplotlib's viridis, from blue to yellow, which stands in for MATLAB's own table."""
-    notice("parula gives the colours of viridis here, so its numbers are not MATLAB's.")
-    return _from_matplotlib("viridis", count)
+    """Return colours from blue through green to yellow. They only resemble MATLAB's own table."""
+    notice("parula gives colours that only resemble MATLAB's, so its numbers differ.")
+    return blue_to_yellow(len(_ramp(count)))
+
+
+def turbo(count: Any = 256) -> Array:
+    """Return colours from dark blue through green to dark red."""
+    return _from_matplotlib("turbo", count)
 
 
 def _from_matplotlib(name: str, count: Any = 256) -> Array:
@@ -74,8 +79,8 @@ def _from_matplotlib(name: str, count: Any = 256) -> Array:
 
 
 _OWN = {function.__name__: function for function in (gray, cool, hot, hsv, jet, lines)}
+_OWN |= dict.fromkeys(("default", "parula"), blue_to_yellow)
 _SHARED = ("turbo", "bone", "copper", "pink", "spring", "summer", "autumn", "winter", "flag")
-_IN_MATPLOTLIB = {"default": "viridis", "parula": "viridis"} | {name: name for name in _SHARED}
 
 
 def colormap(*arguments: Any) -> Any:
@@ -89,10 +94,10 @@ def colormap(*arguments: Any) -> Any:
         table = to_numbers(rest[0])
     elif (name := rest[0].lower()) in _OWN:
         table = _OWN[name]()
-    elif name in _IN_MATPLOTLIB:
-        table = _from_matplotlib(_IN_MATPLOTLIB[name])
+    elif name in _SHARED:
+        table = _from_matplotlib(name)
     else:
-        hint = suggestion(name, [*_OWN, *_IN_MATPLOTLIB])
+        hint = suggestion(name, [*_OWN, *_SHARED])
         raise ValueError(f"There is no colour map {name!r}. {hint}")
     if table.shape[1:] != (3,):
         raise ValueError(f"A colour map has three columns, but got {size_text(table)}.")

@@ -239,6 +239,8 @@ xticklabels = _command("xticklabels", "XTickLabel", "the text at the ticks of th
 yticklabels = _command("yticklabels", "YTickLabel", "the text at the ticks of the y axis")
 xtickangle = _command("xtickangle", "XTickLabelRotation", "the angle of the x axis's tick labels")
 ytickangle = _command("ytickangle", "YTickLabelRotation", "the angle of the y axis's tick labels")
+xtickformat = _command("xtickformat", "XTickLabelFormat", "the format of the x axis's tick labels")
+ytickformat = _command("ytickformat", "YTickLabelFormat", "the format of the y axis's tick labels")
 daspect = _command("daspect", "DataAspectRatio", "how many units of each axis are equally long")
 pbaspect = _command("pbaspect", "PlotBoxAspectRatio", "the shape of the axes' box")
 

@@ -13,6 +13,7 @@ from nnclone.matlab.graphics import rulers
 from nnclone.matlab.graphics.figures import FigureHandle, current_figure, pyplot
 from nnclone.matlab.graphics.handle import EMPTY, Handle, Settings, is_on
 from nnclone.matlab.graphics.lettering import FONT, TEXT, write
+from nnclone.matlab.graphics.style import blue_to_yellow
 from nnclone.matlab.values import to_numbers
 
 WHOLE_FIGURE = (0.0, 0.0, 1.0, 1.0)
@@ -211,7 +212,7 @@ class AxesHandle(Handle):
         own = [self.settings["Colormap"], self.window.settings["Colormap"]]
         table = next((to_numbers(table) for table in own if np.size(table)), None)
         limits = to_numbers(self.settings["CLim"]).ravel().tolist() or [None, None]
-        colours = "viridis" if table is None else ListedColormap(table)
+        colours = ListedColormap(blue_to_yellow() if table is None else table)
         return {"cmap": colours, "vmin": limits[0], "vmax": limits[1]}
 
     def add(self, kind: Kind, *properties: Mapping[str, Any]) -> Mark:

@@ -19,6 +19,7 @@ _OF_EACH_AXIS = {
     "Tick": EMPTY,
     "TickMode": "auto",
     "TickLabel": "",
+    "TickLabelFormat": "%g",
     "TickLabelRotation": 0,
     "Scale": "linear",
     "Dir": "normal",
@@ -27,6 +28,7 @@ _OF_EACH_AXIS = {
     "MinorGrid": "off",
     "MinorTick": "off",
 }
+_TICK_FORMATS = {"auto": "%g", "percentage": "%g%%", "degrees": "%g°"}
 DEFAULTS: Settings = {
     letter + name: value for letter in "XYZ" for name, value in _OF_EACH_AXIS.items()
 } | {
@@ -54,6 +56,7 @@ DEFAULTS: Settings = {
     "Layer": "bottom",
     "TickLength": EMPTY,
     "LooseInset": EMPTY,
+    "TightInset": np.zeros((1, 4)),
 }
 
 
@@ -72,6 +75,7 @@ class Ruler(Handle):
         names |= {
             name: name for name in ("Color", "Scale", "TickLabelRotation", "MinorTick", "Label")
         }
+        names["TickLabelFormat"] = "TickLabelFormat"
         forwarded = {own: letter + name for own, name in names.items()} | {n: n for n in FONT}
         super().__init__("ruler", dict.fromkeys(forwarded), axes)
         vars(self).update(forwarded=forwarded)
@@ -141,7 +145,7 @@ def apply(axes: Any, settings: Settings, changed: Settings) -> None:
 
 
 def _apply_to_axis(axes: Any, name: str, value: Any, settings: Settings) -> None:
-    from matplotlib.ticker import AutoMinorLocator, FixedLocator, NullLocator
+    from matplotlib.ticker import AutoMinorLocator, FixedLocator, FormatStrFormatter, NullLocator
 
     from nnclone.matlab.graphics.layout import RoundTicks
 
@@ -161,6 +165,8 @@ def _apply_to_axis(axes: Any, name: str, value: Any, settings: Settings) -> None
             axis.set_major_locator(RoundTicks())
         case "TickLabel":
             _set_tick_labels(axes, letter, text_lines(value), settings)
+        case "TickLabelFormat":
+            axis.set_major_formatter(FormatStrFormatter(_TICK_FORMATS.get(value, value)))
         case "TickLabelRotation":
             axis.set_tick_params(labelrotation=float(value))
         case "Scale" if value.lower() != axis.get_scale():

@@ -1,14 +1,17 @@
 """Plots that are put together from lines and filled shapes."""
 
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
 
 from nnclone.cell import Cell
+from nnclone.matlab.base.arguments import to_shape
 from nnclone.matlab.graphics import marks
+from nnclone.matlab.graphics.charts import histogram
 from nnclone.matlab.graphics.control import yyaxis
 from nnclone.matlab.graphics.curves import line, plot
-from nnclone.matlab.graphics.handle import as_handles, properties_from
+from nnclone.matlab.graphics.handle import Handle, as_handles, properties_from
 from nnclone.matlab.graphics.lettering import text_lines
 from nnclone.matlab.graphics.panels import current_axes
 from nnclone.matlab.values import to_numbers
@@ -64,3 +67,43 @@ def plotyy(x1: Any, y1: Any, x2: Any, y2: Any, *, nargout: int = 1) -> Any:
     left = plot(x1, y1)
     both = as_handles(current_axes().sides).T
     return (both, left, right)[:nargout] if nargout > 1 else both
+
+
+def refline(slope: Any, intercept: Any = None) -> Any:
+    """Add a straight line across the axes: ``refline(1, 0)``, ``refline([1 0])``."""
+    given = [slope] if intercept is None else [slope, intercept]
+    ends = current_axes().read("XLim")
+    return line(ends, np.polyval(np.concatenate([to_numbers(x).ravel() for x in given]), ends))
+
+
+def quiver(*arguments: Any) -> Any:
+    """Draw arrows: ``quiver(x, y, u, v)``, and then a scale, with 0 for their true lengths."""
+    data = [to_numbers(x) for x in takewhile(lambda x: not isinstance(x, str), arguments)]
+    look = arguments[len(data) :]
+    scale = data.pop().item() if len(data) % 2 else 0.9
+    *place, u, v = data
+    x, y = place or [np.arange(1.0, n + 1)[None] for n in u.shape[::-1]]
+    if x.size != u.size or y.size != u.size:
+        x, y = np.meshgrid(x.ravel(), y.ravel())
+    tails, arrows = x.ravel() + 1j * y.ravel(), u.ravel() + 1j * v.ravel()  # as complex numbers
+    spacing = np.hypot(np.ptp(x), np.ptp(y)) / np.sqrt(x.size)
+    if scale and (longest := np.nanmax(np.abs(arrows))):
+        arrows = arrows * scale * (spacing / longest if spacing else 1)
+    strokes = [0, 1, np.nan, 0.75 + 0.1j, 1, 0.75 - 0.1j, np.nan]  # the shaft, and then the head
+    points = (tails[:, None] + arrows[:, None] * strokes).reshape(1, -1)
+    return plot(points.real, points.imag, *look)
+
+
+def histfit(values: Any, bins: Any = None) -> Any:
+    """Draw a histogram, and the normal curve with the same mean and standard deviation."""
+    known = to_numbers(values)[~np.isnan(to_numbers(values))]
+    bars = histogram(known, np.ceil(np.sqrt(known.size)) if bins is None else bins)
+    spread, steps = known.std(ddof=1), np.linspace(-3, 3, 100)
+    peak = known.size * bars.settings["BinWidth"] / (spread * np.sqrt(2 * np.pi))
+    x, y = known.mean() + spread * steps, peak * np.exp(-(steps**2) / 2)
+    return as_handles([bars, line(x, y, "Color", "r", "LineWidth", 2)])
+
+
+def gobjects(*sizes: Any) -> Any:
+    """Return an array with room for handles, with `sizes` as in `zeros`."""
+    return np.full(to_shape(sizes), Handle("placeholder", {}, None), object)

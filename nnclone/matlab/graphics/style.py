@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from nnclone.arrays import Array
 from nnclone.matlab.graphics.handle import Settings
 from nnclone.matlab.values import to_numbers
 
@@ -99,3 +100,14 @@ def stroke(settings: Settings) -> dict[str, Any]:
     # MATLAB draws its default of half a point as one whole pixel.
     width = 0 if style == "none" else max(float(settings["LineWidth"]), 0.8)
     return {"linewidth": width, "linestyle": "-" if style == "none" else style}
+
+
+def blue_to_yellow(count: int = 256) -> Array:
+    """Return the default colour map, which is mixed from a few colours of our own choice."""
+    red, green, blue = (
+        (0.25, 0.25, 0.15, 0.1, 0.55, 0.95, 0.98),
+        (0.15, 0.35, 0.6, 0.75, 0.8, 0.75, 0.98),
+        (0.65, 0.95, 0.9, 0.7, 0.3, 0.22, 0.1),
+    )
+    places = np.linspace(0, len(red) - 1, count)
+    return np.column_stack([np.interp(places, range(len(red)), c) for c in (red, green, blue)])

@@ -6,7 +6,14 @@ from typing import Any
 import numpy as np
 
 from nnclone.matlab.graphics.curves import read_series
-from nnclone.matlab.graphics.handle import EMPTY, Handle, Settings, is_on, properties_from
+from nnclone.matlab.graphics.handle import (
+    EMPTY,
+    Handle,
+    Settings,
+    as_handles,
+    is_on,
+    properties_from,
+)
 from nnclone.matlab.graphics.lettering import FONT, FONT_SCALE
 from nnclone.matlab.graphics.marks import FACES, POINTS, STROKE
 from nnclone.matlab.graphics.panels import AxesHandle, Kind, Label, target_axes
@@ -87,6 +94,8 @@ def _draw_contours(axes: AxesHandle, settings: Settings) -> Any:
     drawing, data = axes.drawing, [to_numbers(settings[name]) for name in POINTS]
     levels = np.unique(to_numbers(settings["LevelList"]))
     look = axes.colour_map() | ({"levels": levels} if levels.size else {})
+    if axes.is_3d:
+        look["offset"] = float(settings["Floor"])
     artists = [drawing.contourf(*data, **look)] if is_on(settings["Fill"]) else []
     if (own := colour_or(settings["LineColor"], None)) is not None:
         look |= {"cmap": None, "colors": [own]}
@@ -119,7 +128,7 @@ def _draw_image(axes: AxesHandle, settings: Settings) -> Any:
     return [picture]
 
 
-_LEVELS = {"LevelList": EMPTY, "Fill": "off", "LineColor": "flat", "ShowText": "off"}
+_LEVELS = {"LevelList": EMPTY, "Fill": "off", "LineColor": "flat", "ShowText": "off", "Floor": 0}
 _PIXELS = {"XData": EMPTY, "YData": EMPTY, "CData": EMPTY, "CDataMapping": "direct"}
 _SURFACE = Kind("surface", POINTS | FACES | {"CData": EMPTY}, _draw_surface, is_backdrop=True)
 _CONTOURS = Kind("contour", POINTS | STROKE | _LEVELS, _draw_contours, in_legend=False)
@@ -144,6 +153,23 @@ def surf(*arguments: Any) -> Any:
 def mesh(*arguments: Any) -> Any:
     """Draw a surface as a net: ``mesh(Z)``, ``mesh(x, y, Z)``."""
     return _surface("mesh", arguments, _IN_SPACE, FaceColor="w", EdgeColor="flat")
+
+
+def _with_contours(surface: Any) -> Any:
+    """Add contours on the floor below a surface, and return both handles."""
+    floor = {"Floor": np.nanmin(surface.ZData)}
+    lines = surface.axes.add(_CONTOURS, {name: surface.read(name) for name in POINTS}, floor)
+    return as_handles([surface, lines])
+
+
+def surfc(*arguments: Any) -> Any:
+    """Draw as `surf` does, with contours below."""
+    return _with_contours(surf(*arguments))
+
+
+def meshc(*arguments: Any) -> Any:
+    """Draw as `mesh` does, with contours below."""
+    return _with_contours(mesh(*arguments))
 
 
 def pcolor(*arguments: Any) -> Any:

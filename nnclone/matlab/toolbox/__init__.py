@@ -9,17 +9,10 @@ import inspect
 from typing import Any
 
 from nnclone.matlab import base
-from nnclone.matlab.toolbox.forms import FORMS, Form, Function, draws, with_matlab_conventions
+from nnclone.matlab.toolbox.forms import FORMS, CallForm, Function, draws, with_matlab_conventions
 from nnclone.matlab.toolbox.properties import get_property, set_property
-from nnclone.matlab.toolbox.special import (
-    genFunction,
-    gensim,
-    nntraintool,
-    plotpc,
-    plotpv,
-    plotsom,
-    view,
-)
+from nnclone.matlab.toolbox.special import genFunction, gensim, nntraintool, view
+from nnclone.matlab.toolbox.vectors import plotpc, plotpv, plotsom
 from nnclone.network.network import Network
 
 _NOT_IN_MATLAB = {"compare", "run", "port"}
@@ -37,12 +30,12 @@ def _toolbox_functions() -> dict[str, Function]:
 
 def _makes_network(name: str, function: Function) -> bool:
     returned = inspect.signature(function).return_annotation
-    return returned in (Network, "Network") or FORMS.get(name, Form()).makes_network
+    return returned in (Network, "Network") or FORMS.get(name, CallForm()).makes_network
 
 
 _ORIGINALS = _toolbox_functions()
 _FUNCTIONS: dict[str, Function] = {
-    name: with_matlab_conventions(function, FORMS.get(name, Form()))
+    name: with_matlab_conventions(function, FORMS.get(name, CallForm()))
     for name, function in _ORIGINALS.items()
 }
 _FUNCTIONS.update({function.__name__: function for function in _WRITTEN_HERE})

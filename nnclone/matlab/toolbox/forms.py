@@ -28,7 +28,7 @@ Converters = Mapping[int, Callable[[Any], Any]]
 
 
 @dataclass(frozen=True)
-class Form:
+class CallForm:
     """What to do to a function's arguments and outputs, each by its position from 0."""
 
     arguments: Converters = field(default_factory=dict)
@@ -36,21 +36,21 @@ class Form:
     makes_network: bool = False  # for a function whose signature does not say so
 
 
-_RUNS_NETWORK = Form(arguments={1: as_matrix, 2: as_matrix})
+_RUNS_NETWORK = CallForm(arguments={1: as_matrix, 2: as_matrix})
 _CHANGES_NETWORK = replace(_RUNS_NETWORK, makes_network=True)
-_PROCESSES = Form(arguments={0: as_matrix, 1: as_matrix})
-_READS_RECORD = Form(arguments={0: with_bare_numbers})
-_DIVIDES = Form(outputs=dict.fromkeys(range(6), from_one))
-_GIVES_COLUMNS = Form(outputs=dict.fromkeys(range(3), as_column))
+_PROCESSES = CallForm(arguments={0: as_matrix, 1: as_matrix})
+_READS_RECORD = CallForm(arguments={0: with_bare_numbers})
+_DIVIDES = CallForm(outputs=dict.fromkeys(range(6), from_one))
+_GIVES_COLUMNS = CallForm(outputs=dict.fromkeys(range(3), as_column))
 
 FORMS = {
     "sim": _RUNS_NETWORK,
     "configure": _CHANGES_NETWORK,
     "train": _CHANGES_NETWORK,
     "adapt": _CHANGES_NETWORK,
-    "closeloop": Form(makes_network=True),
-    "openloop": Form(makes_network=True),
-    "newrb": Form(makes_network=True),
+    "closeloop": CallForm(makes_network=True),
+    "openloop": CallForm(makes_network=True),
+    "newrb": CallForm(makes_network=True),
     "plotperform": _READS_RECORD,
     "plottrainstate": _READS_RECORD,
     "plotperf": _READS_RECORD,
@@ -72,7 +72,7 @@ FORMS = {
     "divideint": _DIVIDES,
     "dividetrain": _DIVIDES,
     "divideind": replace(_DIVIDES, arguments=dict.fromkeys((1, 2, 3), from_zero)),
-    "confusion": Form(outputs={2: from_one}),
+    "confusion": CallForm(outputs={2: from_one}),
     "getwb": _GIVES_COLUMNS,
     "getx": _GIVES_COLUMNS,
     "formwb": _GIVES_COLUMNS,
@@ -86,7 +86,7 @@ def draws(function: Function) -> bool:
     return function.__module__.startswith("nnclone.plots.")
 
 
-def with_matlab_conventions(function: Function, form: Form) -> Function:
+def with_matlab_conventions(function: Function, form: CallForm) -> Function:
     """Return a toolbox function as a script calls it."""
     parameters = inspect.signature(function).parameters
     hands_on = any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters.values())

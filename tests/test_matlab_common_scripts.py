@@ -1,0 +1,93 @@
+"""What common network scripts need. Expected values are worked out by hand, or are published."""
+
+import io
+
+import numpy as np
+import pytest
+from translator_running import run
+
+from nnclone.matlab import base, graphics
+from nnclone.matlab.graphics.figures import fresh_desktop
+
+
+@pytest.fixture(autouse=True)
+def desktop(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with fresh_desktop(windows=False):
+        yield
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("y = rmse([1 2; 3 4], [1 5; 3 0])", [[0, 12.5**0.5]]),
+        ("y = mape([1 3], [2 2])", 50),
+        ("y = geomean([1 4 16])", 4),
+        ("y = [mad([1 2 6]), mad([1 2 6], 1)]", [[2, 1]]),
+        ("y = [sumabs([-1 NaN 3]), meanabs({-1, [3 Inf]}), meansqr([-1 NaN 3])]", [[4, 2, 5]]),
+        ("y = [normr([3 4]); normc([3; -4])']", [[0.6, 0.8], [0.6, -0.8]]),
+        ("y = [dtansig(0, 0.5), dlogsig(0, 0.5), dpurelin(3, 3)]", [[0.75, 0.25, 1]]),
+        ("y = pdist([0; 1; 3; 7])", [[1, 3, 7, 2, 6, 4]]),
+        ("y = squareform([1 2 3])", [[0, 1, 2], [1, 0, 3], [2, 3, 0]]),
+        ("y = regress([3; 5; NaN; 9], [ones(4, 1), (1:4)'])", [[1], [2]]),
+        ("[~, ~, ~, y] = perfcurve([0 1 1 0], [0.1 0.8 0.4 0.4], 1)", 3.5 / 4),
+        (
+            "[a, b, c] = perfcurve({'n', 'p', 'n'}, [1 2 3], 'p'); y = [a b c]",
+            [[0, 0, 3], [0.5, 0, 3], [0.5, 1, 2], [1, 1, 1]],
+        ),
+        ("y = tabulate([1 3 3 3])", [[1, 1, 25], [2, 0, 0], [3, 3, 75]]),
+        ("y = findgroups({'b', 'a', 'b'})", [[2, 1, 2]]),
+        ("[v, k] = max([1 9; 3 4], [], 'all', 'linear'); y = [v k]", [[9, 3]]),
+        ("T = struct2table(struct('a', {1, 2}, 'b', {3, 4})); y = T.b", [[3], [4]]),
+        ("s.a = [1; 2]; T = struct2table(s); y = T.a", [[1], [2]]),
+        (
+            "T = table('Size', [2 1], 'VariableTypes', {'double'}); T.Var1(2) = 5; y = T.Var1",
+            [[0], [5]],
+        ),
+        ("c = confusionchart([1 1 2], [1 2 2]); y = c.NormalizedValues", [[1, 1], [0, 1]]),
+        (
+            "c = confusionchart([1 3; 0 2], {'a', 'b'}, 'Normalization', 'row-normalized');"
+            "y = c.NormalizedValues",
+            [[0.25, 0.75], [0, 1]],
+        ),
+        ("plot(1:3); h = refline(2, 1); y = h.YData - 2 * h.XData", [[1, 1]]),
+        ("h = quiver(1, 2, 3, 4, 0); y = [h.XData(1:2); h.YData(1:2)]", [[1, 4], [2, 6]]),
+        ("h = gobjects(1, 2); h(2) = plot([4 5]); y = h(2).YData", [[4, 5]]),
+    ],
+)
+def test_values(text, expected):
+    np.testing.assert_allclose(run(text + ";")["y"], expected, atol=1e-12)
+
+
+def test_fishers_irises_have_the_published_means():
+    irises = base.load("fisheriris")
+    np.testing.assert_allclose(irises.meas.mean(0), [5.8433, 3.0573, 3.758, 1.1993], atol=5e-5)
+    assert irises.species.shape == (150, 1)
+    assert irises.species[50] == "versicolor"
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (
+            "c = confusionchart([1 1 2], [1 2 2]); c.RowSummary = 'row-normalized'; c.Title = 'A';",
+            {"50.0%", "100.0%", "A", "True Class"},
+        ),
+        ("heatmap({'a', 'b'}, {'c'}, [0.5 7]);", {"a", "b", "c", "0.5", "7"}),
+        ("plot([0 10]); ytickformat('percentage'); xtickformat('%.2f');", {"10%", "2.00"}),
+        ("surfc(magic(4)); meshc(magic(4)); colormap(turbo); title('A');", {"A"}),
+        ("histfit(1:9); set(gca, 'LooseInset', get(gca, 'TightInset')); title('A');", {"A"}),
+    ],
+)
+def test_charts_show_their_words(text, words):
+    from matplotlib.text import Text
+
+    run(text)
+    figure = graphics.gcf().drawing
+    figure.savefig(io.BytesIO(), format="raw", dpi=30)
+    assert words <= {artist.get_text() for artist in figure.findobj(Text)}
+
+
+def test_tabulate_and_msgbox_print(capsys):
+    run("tabulate({'a', 'b', 'b', 'b'}); msgbox('Done');")
+    assert capsys.readouterr().out.split()[3:] == ["a", "1", "25.00%", "b", "3", "75.00%", "Done"]
