@@ -139,6 +139,8 @@ class SummedObjective(Generic[Sum]):
         return self.error_scale * loss + self._penalty(weights), gradient
 
     def held_out(self, weights: Array) -> tuple[float, float]:
+        if self._validation is self._test:  # there is neither
+            return math.nan, math.nan
         return self._measure(self._validation, weights), self._measure(self._test, weights)
 
     def _measure(self, targets: Sum | None, weights: Array) -> float:

@@ -32,6 +32,8 @@ class Processing(NamedTuple):
     needs_samples: bool  # False where each row's range is all that `fit` reads
     # Says of fitted settings that a network leaves the step out, as one that changes nothing.
     is_idle: Callable[[Struct], bool] = attrgetter("no_change")
+    # Tells cheaply, from the data, whether fitting could give a step that changes anything.
+    may_change: Callable[[Array, Any], bool] | None = None
     fills_unknowns: bool = False
     reads_values: bool = True  # False where `fit` reads only the number of rows
 
@@ -119,6 +121,11 @@ class _ConstantRowsParameters(Parameters, label="removeconstantrows"):
     max_range = field(0.0, NON_NEGATIVE, "the widest range that counts as constant")
 
 
+def _has_constant_rows(x: Array, p: _ConstantRowsParameters) -> bool:
+    low, high = row_ranges(x).T
+    return bool(np.count_nonzero(high - low > p.max_range) < len(x))
+
+
 def _fit_constant_rows(x: Array, p: _ConstantRowsParameters) -> Struct:
     low, high = row_ranges(x).T
     varies = high - low > p.max_range
@@ -162,6 +169,10 @@ def _removed_rows_transform(ps: Struct) -> KeepRows:
 
 class _UnknownsParameters(Parameters, label="fixunknowns"):
     """There are none."""
+
+
+def _has_unknowns(x: Array, p: _UnknownsParameters) -> bool:
+    return bool(np.count_nonzero(np.isnan(x)))
 
 
 def _fit_unknowns(x: Array, p: _UnknownsParameters) -> Struct:
@@ -216,6 +227,7 @@ for _processing in (
         _fit_constant_rows,
         _constant_rows_transform,
         False,
+        may_change=_has_constant_rows,
     ),
     Processing(
         "fixunknowns",
@@ -223,6 +235,7 @@ for _processing in (
         _fit_unknowns,
         _unknowns_transform,
         False,
+        may_change=_has_unknowns,
         fills_unknowns=True,
     ),
     Processing(

@@ -78,11 +78,13 @@ class Port:
     ) -> "Port":
         data = samples if self._needs_samples(has_unknowns) else ranges
         steps = []
-        for unfitted in self.steps:
-            settings, transform = fit(unfitted.processing, data, unfitted.parameters)
-            if drop_idle and unfitted.processing.is_idle(settings):
+        for processing, parameters, _, _ in self.steps:
+            if drop_idle and processing.may_change and not processing.may_change(data, parameters):
                 continue
-            steps.append(Step(unfitted.processing, unfitted.parameters, settings, transform))
+            settings, transform = fit(processing, data, parameters)
+            if drop_idle and processing.is_idle(settings):
+                continue
+            steps.append(Step(processing, parameters, settings, transform))
             data = transform.apply(data) if transform.changes else data
         return Port(steps, ranges, row_ranges(data), has_unknowns, self.role)
 

@@ -36,7 +36,7 @@ class State:
     settings
         The functions 'train', 'perform' and 'divide', with their parameters.
     usual_traits
-        How a weight starts and learns, unless `own_traits` lists it.
+        How a weight starts and learns, unless `own_traits` lists it. It is never changed.
     flat_targets
         The targets were 1-D, so outputs are too.
     stored
@@ -78,7 +78,6 @@ class State:
         vars(twin).update(vars(self))
         twin.weights = self.weights.copy()
         twin.settings = {kind: setting.copy() for kind, setting in self.settings.items()}
-        twin.usual_traits = self.usual_traits.copy()
         twin.own_traits = {place: traits.copy() for place, traits in self.own_traits.items()}
         twin.stored = copy.deepcopy(self.stored) if self.stored else {}
         return twin

@@ -1,6 +1,7 @@
 """The one epoch loop. It owns the stop rules, validation, the best weights and the history."""
 
 import math
+from array import array
 from collections.abc import Callable, Sequence
 from time import perf_counter
 from typing import Any
@@ -23,20 +24,21 @@ class Run:
         self.seconds = 0.0
         # The result so far. It is one value, so that Ctrl-C never parts weights from their epoch.
         self.best = (0, trainer.weights)
-        self._history = np.empty((64, len(self.states)))
+        self._history = array("d")  # the states of each epoch, one after the other
 
     def latest(self, state: str) -> float:
-        return float(self._history[self.epoch, self.states.index(state)])
+        return self._history[self.epoch * len(self.states) + self.states.index(state)]
 
     def series(self, state: str) -> Array:
-        """Return a view of one state's values so far."""
-        return self._history[: self.epoch + 1, self.states.index(state)]
+        """Return one state's values so far."""
+        return np.array(self._history[self.states.index(state) :: len(self.states)])
 
     def results(self) -> dict[str, Any]:
         """Return the fields of ``tr`` that the run has made so far. They are copies."""
         trainer, last = self.trainer, max(self.epoch, self.best[0])
         best_epoch = self.best[0] if trainer.counts_best_epoch else 0
-        series = dict(zip(self.states, self._history[: last + 1].T.copy(), strict=True))
+        by_epoch = np.array(self._history).reshape(-1, len(self.states))[: last + 1]
+        series = dict(zip(self.states, by_epoch.T.copy(), strict=True))
         series["epoch"] = series["epoch"].astype(np.intp)
         if trainer.common_states is not COMMON_STATES:
             series = {state: series[state] for state in trainer.common_states + trainer.states}
@@ -69,13 +71,11 @@ class Run:
             elif objective.validates and score != lowest:
                 failures += 1
 
-            if epoch == len(self._history):
-                self._history = np.concatenate([self._history, self._history])
             self.seconds = perf_counter() - started
             row = [epoch, self.seconds, perf, vperf * unit, tperf * unit, slope * unit, failures]
             for state in trainer.states:
                 row.append(getattr(trainer, state))
-            self._history[epoch] = row
+            self._history.fromlist(row)
             if score < lowest:
                 lowest, self.best = score, (epoch, trainer.weights)
             elif not trainer.keeps_best:

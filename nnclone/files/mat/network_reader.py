@@ -61,7 +61,7 @@ def _state(fields: Struct, wiring: Wiring) -> State:
     names = usual_layer_names(len(wiring.layers))
     layer_traits = map(_layer_traits, wiring.layers, names)
     state = State(topology, inputs, outputs, layer_traits, settings, usual, text(fields, "name"))
-    state.own_traits = traits
+    state.own_traits = {at: own for at, own in traits.items() if own.init_function or own != usual}
 
     ours = field(fields, "nnclone")
     state.weights, state.has_weights = weights, bool(field(ours, "hasWeights", True))
