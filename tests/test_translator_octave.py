@@ -4,13 +4,15 @@ from unittest import mock
 
 from octave import needs_octave
 from translator_oracle import compare, differences, in_octave
+from translator_programs import FIRST_SHARING_SEED
 
 from nnclone.translator import indexing
 
 
 @needs_octave
 def test_random_programs_agree_with_octave():
-    assert [found for found in compare(range(100)) if found[1] != "lenient"] == []
+    seeds = [*range(100), *range(FIRST_SHARING_SEED, FIRST_SHARING_SEED + 50)]
+    assert [found for found in compare(seeds) if found[1] != "lenient"] == []
 
 
 @needs_octave

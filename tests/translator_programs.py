@@ -8,6 +8,8 @@ comparison.
 
 import random
 
+# Programs from this seed on only pass values around and write into them, to find a missing copy.
+FIRST_SHARING_SEED = 100_000
 SCALARS, MATRICES = ["a", "b", "n", "m"], ["A", "B", "v", "w"]
 
 
@@ -41,6 +43,18 @@ class Writer:
 
     def x(self, depth):
         return self.random.choice(SCALARS)
+
+    def shared(self, depth):
+        return self.either(depth, ["A", "B", "s.f", "r.f", "c{1}", "d{2}", "p(2).f"], VIEWS)
+
+    def S(self, depth):
+        return self.random.choice(["s", "r"])
+
+    def C(self, depth):
+        return self.random.choice(["c", "d"])
+
+    def inner(self, depth):
+        return self.random.choice(INNER)
 
     def y(self, depth):
         return self.random.choice("ab")  # n and m stay whole scalars, since they serve as sizes
@@ -109,6 +123,9 @@ class Writer:
 def program(seed, length=10):
     """Return a program's first lines, its further statements, and its function."""
     writer = Writer(seed)
+    if seed >= FIRST_SHARING_SEED:
+        statements = [writer.fill(*SHARING * 2, *WRITING * 5) + ";" for _ in range(length)]
+        return SHARING_START, statements, writer.fill(SHARING_FUNCTION)
     return " ".join(writer.start()), [writer.statement(2) for _ in range(length)], writer.function()
 
 
@@ -251,4 +268,36 @@ BLOCKS = lines("""
     for g = 1:0.5:<whole>, <y> = g; end; g = 0
     for g = [1 2; 3 1], <X> = g * 2; <statement> end
     e = 0; while e << 2, e = e + 1; <statement> end
+""")
+SHARING_START = (
+    "A = [1 2; 3 4]; B = A + 4; s.f = A * 3; r.f = B * 3; c = {A * 5, B * 5}; d = {A * 7, B * 7}; "
+    "p = [s, r]; h = @(x) x;"
+)
+SHARING_FUNCTION = "function [x, y] = own(a, s, c)\nx = <inner>; y = <inner>;\nend"
+INNER = ["a", "a'", "s.f", "s.f(:, :)", "c{1}", "c{2}'", "a + 1"]
+VIEWS = lines("""
+    <shared>' ¦ +<shared> ¦ [<shared>] ¦ h(<shared>) ¦ own(<shared>, <S>, <C>) ¦ double(<shared>)
+    reshape(<shared>, 2, 2) ¦ A(:, :) ¦ <S>.f(:, end:-1:1) ¦ <C>{1}(1:2, :) ¦ getfield(<S>, 'f')
+    cell2mat(<C>(1)) ¦ feval(h, <shared>) ¦ <S>.('f') ¦ [<C>{1}, []] ¦ squeeze(<shared>)
+""")
+SHARING = lines("""
+    A = <shared> ¦ B = <shared> ¦ v = <shared> ¦ w = <shared> ¦ <S> = <S> ¦ <C> = <C> ¦ q = p
+    <S>.f = <shared> ¦ <S> = struct('f', <shared>) ¦ <C> = {<shared>, <shared>} ¦ <C>{1} = <shared>
+    <C> = <C>([2 2]) ¦ <C> = {<C>{:}} ¦ <C> = [<C>(1), <shared>] ¦ <C> = <C>' ¦ <C> = fliplr(<C>)
+    <C>(1:2) = {<shared>} ¦ <C> = {p.f} ¦ <C> = repmat({<shared>}, 1, 2) ¦ <C> = <C>(1:2)
+    <S> = p(2)
+    p(2) = <S> ¦ p = repmat(<S>, 1, 2) ¦ p = [<S>, <S>] ¦ p = p([2 2]) ¦ p = struct('f', <C>)
+    e = {<S>}
+    [A, B] = own(<shared>, <S>, <C>) ¦ [v, A] = own(<shared>, <S>, <C>) ¦ [A, B] = <C>{:}
+    <S> = h(<S>)
+    [A, B] = deal(<shared>) ¦ h = @(x) A ¦ h = @(x) s.f
+    <C> = cellfun(h, <C>, 'UniformOutput', false)
+    <S> = setfield(<S>, 'f', <shared>) ¦ e = struct2cell(<S>) ¦ e.s = <S> ¦ e = <C>(:)
+    e = num2cell(p)
+    for g = <C>(1), e = g{1}; end ¦ for g = p(2), <S> = g; end ¦ <S> = cell2struct(<C>(1), {'f'}, 1)
+""")
+WRITING = lines("""
+    A(1, 2) = <number> ¦ B(2, 1) = <number> ¦ <S>.f(1, 1) = <number> ¦ <S>.f = <number> * eye(2) + 0
+    <C>{1}(2, 2) = <number> ¦ <C>{2}(1, 2) = <number> ¦ <C>{2} = A + <number> ¦ p(2).f(1) = <number>
+    p(1).f = B + <number>
 """)

@@ -131,8 +131,8 @@ def _borrowing(code: Code, arguments: list[Code]) -> Code:
     if code.fact.only(IMMUTABLE):
         return code
     shares = FOREIGN.union(*(argument.shares for argument in arguments))
-    parts = FOREIGN.union(*(argument.parts for argument in arguments))
-    return replace(code, shares=shares, parts=frozenset() if code.fact.only(NUMERIC) else parts)
+    parts = frozenset().union(*(argument.parts for argument in arguments))
+    return replace(code, shares=shares, parts=parts if code.fact.only(NUMERIC) else parts | FOREIGN)
 
 
 def of_value(

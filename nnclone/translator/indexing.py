@@ -65,7 +65,7 @@ def _read_plainly(base: Code, rows: Pick, columns: Pick) -> Code:
     # Slices give a view, and one position in a list of its own gives a copy.
     copies = (f"[{rows.text}], {columns.text}", f"{rows.text}, [{columns.text}]")
     is_view = "slice" in forms and "list" not in forms and key not in copies
-    return replace(code, shares=base.shares) if is_view else code
+    return replace(code, shares=base.shares, parts=base.parts) if is_view else code
 
 
 def _count(subscript: Code, extent: Linear | None) -> Linear | None:

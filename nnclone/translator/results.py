@@ -117,12 +117,8 @@ def _randi(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
 def _drawn(name: str, arguments: list[Fact], nargout: int) -> list[Fact]:
     if not all(argument.only(REAL) for argument in arguments) or len(arguments) < 2:
         return []
-    sized = (
-        _sized(Fact(REAL), arguments[2:])
-        if arguments[2:]
-        else [broadcast(arguments[0], arguments[1], REAL)]
-    )
-    return sized
+    low, high, *sizes = arguments
+    return _sized(Fact(REAL), sizes) if sizes else [broadcast(low, high, REAL)]
 
 
 @rule("randperm")
