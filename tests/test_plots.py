@@ -394,3 +394,17 @@ def test_mistakes_are_explained_before_a_figure_opens(call, error, message):
 def test_errors_that_differ_only_by_rounding_are_all_counted():
     bars = ploterrhist([0.3, 0.1 + 0.2]).axes[0].containers[0]
     assert sum(bar.get_height() for bar in bars) == 2
+
+
+def test_saving_draws_once_in_the_usual_layout_and_leaves_the_figure_as_it_was():
+    figure, twin = (plotperform(Struct(perf=np.array([9.0, 0.1]))) for _ in range(2))
+    draws, engine, dpi = [], figure.get_layout_engine(), figure.dpi
+    figure.canvas.mpl_connect("draw_event", draws.append)
+    figure.savefig(io.BytesIO(), dpi=50)
+    assert len(draws) == 1
+    with pytest.raises(ValueError, match="not supported"):
+        figure.savefig(io.BytesIO(), format="unknown", dpi=50)
+    assert figure.get_layout_engine() is engine and figure.dpi == dpi
+    twin.canvas.print_figure(io.BytesIO(), dpi=50)  # matplotlib's own way
+    ours, usual = (each.axes[0].get_position().bounds for each in (figure, twin))
+    assert ours == pytest.approx(usual, abs=1e-3)

@@ -2,17 +2,23 @@
 
 import io
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import matplotlib
 from matplotlib.backend_bases import RendererBase
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.text import Text
 
 from nnclone.files.atomic import check_unprotected
 from nnclone.plots.fonts import complete_font
 
 _PRINT_DPI = 300
+# A layout engine of None means the default of rcParams, which may be automatic too.
+_BY_HAND: Any = {"figure.autolayout": False, "figure.constrained_layout.use": False}
 
 
 def in_notebook() -> bool:
@@ -58,7 +64,36 @@ class ToolboxFigure(Figure):
             check_unprotected(name)
         if matplotlib.rcParams["savefig.dpi"] == "figure":
             options.setdefault("dpi", max(self.dpi, _PRINT_DPI))
-        super().savefig(fname, **options)
+        with self._at_resolution(options.get("dpi")), self._laid_out_once():
+            super().savefig(fname, **options)
+
+    @contextmanager
+    def _at_resolution(self, dpi: Any) -> Iterator[None]:
+        """Let the layout and the picture share their measured texts, where no window would jump."""
+        before = self.dpi
+        if type(self.canvas) is FigureCanvasAgg and isinstance(dpi, int | float) and dpi > 0:
+            self.set_dpi(dpi)
+        try:
+            yield
+        finally:
+            self.set_dpi(before)
+
+    @contextmanager
+    def _laid_out_once(self) -> Iterator[None]:
+        """Lay the figure out and hold it so, or matplotlib would draw it twice to save it."""
+        engine = self.get_layout_engine()
+        if not isinstance(engine, ConstrainedLayoutEngine):
+            yield
+            return
+        self._complete_fonts()
+        with suppress(ValueError):  # as matplotlib does, for a figure that is too small
+            engine.execute(self)
+        with matplotlib.rc_context(_BY_HAND):
+            self.set_layout_engine(None)
+            try:
+                yield
+            finally:
+                self.set_layout_engine(engine)
 
     def tight_layout(self, **options: Any) -> None:
         """Hand the layout to the user, who need not know that it was automatic before."""
@@ -72,14 +107,13 @@ class ToolboxFigure(Figure):
         super().subplots_adjust(*margins, **options)
 
     def _lay_out_by_hand(self) -> None:
-        # None means the default of rcParams, which may be automatic too.
-        by_hand: Any = {"figure.autolayout": False, "figure.constrained_layout.use": False}
-        with matplotlib.rc_context(by_hand):
+        with matplotlib.rc_context(_BY_HAND):
             self.set_layout_engine(None)
 
     def _complete_fonts(self) -> None:
         for text in self.findobj(Text):
-            complete_font(text)
+            if text.get_visible():  # most are the hidden labels of ticks
+                complete_font(text)
 
     def _repr_png_(self) -> bytes | None:
         """Draw a figure made without pyplot: notebooks learn to show figures only from pyplot."""

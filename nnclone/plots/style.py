@@ -35,10 +35,12 @@ def new_figure(kind: str, size: tuple[float, float], *, window: bool = True) -> 
     As in MATLAB, an empty figure that the user has just opened is drawn into. With
     ``window=False`` pyplot is left out, which suits figures that are only saved.
     """
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
+
     from nnclone.plots.figure import ToolboxFigure
 
     if not window:
-        return ToolboxFigure(figsize=size)
+        return FigureCanvasAgg(ToolboxFigure(figsize=size)).figure
     import matplotlib.pyplot as plt
 
     if plt.get_fignums() and (current := ToolboxFigure.adopt(plt.gcf(), size)):
@@ -92,6 +94,8 @@ def panels(
     axes = [figure.add_subplot(grid[index]) for index in range(count)]
     for panel in axes:
         panel.tick_params(direction="in", top=True, right=True, labelsize=9)
+        # The frame needs no room of its own, and measuring each side would compute all ticks again.
+        panel.spines[:].set_in_layout(False)
     return figure, axes
 
 
@@ -107,7 +111,10 @@ def literal(*texts: str) -> dict[str, Any]:
 
 def describe(axes: Axes, title: str = "", xlabel: str = "", ylabel: str = "") -> None:
     """Set the title and the axis labels, as plain text."""
-    axes.set_title(title, fontsize=11, fontweight="bold", **literal(title))
+    # matplotlib keeps measuring the y axis, to lift the title over a factor such as 1e6. A
+    # logarithmic axis has no such factor, and is slow to measure, so its title has a fixed place.
+    height = 1.0 if axes.get_yscale() == "log" else None
+    axes.set_title(title, y=height, fontsize=11, fontweight="bold", **literal(title))
     axes.set_xlabel(xlabel, fontsize=10, **literal(xlabel))
     axes.set_ylabel(ylabel, fontsize=10, **literal(ylabel))
 
