@@ -56,9 +56,9 @@ EXPECTED = {
     ),
     "genetic_weights": (
         lambda f: (
-            f["Error after training"]
-            < f["Best error after the search"]
-            < min(f["Best error before the search"], 70)
+            f["GA-BP, training RMSE of the starting weights"]
+            < f["BP, training RMSE of the starting weights"]
+            and max(f["BP, test RMSE"], f["GA-BP, test RMSE"]) < 70**0.5
         ),
         "",
     ),
