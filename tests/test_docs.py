@@ -1,4 +1,4 @@
-"""The manual is true: its code runs, its links lead somewhere and its reference is current."""
+"""The manual is true: its code runs, its links lead somewhere and its reference is complete."""
 
 import re
 import runpy
@@ -12,7 +12,7 @@ import pytest
 import nnclone
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 # Those beside a .m file are its ports, which tests/test_run.py checks.
 EXAMPLES = sorted(
     path
@@ -125,11 +125,33 @@ def test_links_resolve(path):
         assert not anchor or anchor in anchors(target), link
 
 
-def test_reference_is_current_and_complete():
-    written = text_of(ROOT / "docs" / "reference.md")
-    made = runpy.run_path(str(ROOT / "docs" / "make_reference.py"))["page"]()
-    assert written == made, "Run python docs/make_reference.py"
-    assert set(nnclone.__all__) <= set(re.findall(r"^\| `(\w+)", written, re.M))
+def test_the_reference_has_each_public_name_once():
+    pages = "".join(map(text_of, (ROOT / "docs" / "reference").glob("*.md")))
+    listed = " ".join(re.findall(r"^```{names}\n(.*?)^```", pages, re.M | re.S)).split()
+    public = {*nnclone.__all__, "run"}
+    assert not public - set(listed), "Add these names to a page in docs/reference."
+    assert sorted(listed) == sorted(public)
+
+
+def test_the_gallery_shows_what_its_script_draws(tmp_path):
+    runpy.run_path(str(ROOT / "docs" / "make_gallery.py"))["save_all"](tmp_path)
+    shown = re.findall(r"\(gallery/(.+?)\)", text_of(ROOT / "docs" / "gallery.md"))
+    assert sorted(file.name for file in tmp_path.iterdir()) == sorted(shown)
+    assert all(plt.imread(tmp_path / name)[..., :3].std() > 0.05 for name in shown)  # none is blank
+
+
+def test_the_notebook_runs(tmp_path, monkeypatch):
+    nbclient, nbformat = pytest.importorskip("nbclient"), pytest.importorskip("nbformat")
+    pytest.importorskip("ipykernel")
+    monkeypatch.delenv("MPLBACKEND")  # so that Jupyter shows the figures, as it does for a user
+    monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
+    notebook = nbformat.read(ROOT / "docs" / "first-network.ipynb", as_version=4)
+    nbclient.execute(notebook, cwd=str(tmp_path))
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    printed = "".join(output.get("text", "") for output in outputs)
+    assert "26.6393 at epoch 9" in printed  # as MATLAB prints
+    assert "Same outputs: True" in printed
+    assert sum("image/png" in output.get("data", {}) for output in outputs) == 3
 
 
 def test_names_listed_as_missing_are_missing():

@@ -1,0 +1,47 @@
+"""The site's settings. Build it from the project's folder: sphinx-build -W -c docs . build/site
+
+The whole project is the source, so that the pages' relative links also work in the repository.
+"""
+
+import sys
+from pathlib import Path
+
+DOCS = Path(__file__).parent
+sys.path[:0] = [str(DOCS), str(DOCS.parent)]
+
+import nnclone  # noqa: E402
+
+project = "nnclone"
+author = "the nnclone authors"
+copyright = author
+release = nnclone.__version__
+
+root_doc = "docs/index"
+include_patterns = ["README.md", "docs/**.md", "nnclone/data/README.md"]
+exclude_patterns = [".*", "build", "docs/.*"]
+
+extensions = [
+    "myst_parser",
+    "sphinx.ext.autodoc",
+    "sphinx.ext.autosummary",
+    "sphinx.ext.napoleon",
+    "directives",
+]
+myst_heading_anchors = 4
+default_role = "py:obj"  # `train` in a docstring becomes a link
+smartquotes = False  # they would change --seed and 'trainlm'
+
+add_module_names = False
+autodoc_typehints = "none"  # the docstrings give types and shapes
+autodoc_member_order = "bysource"
+autodoc_inherit_docstrings = False
+autosummary_generate = False
+napoleon_google_docstring = False
+napoleon_use_ivar = True
+napoleon_use_param = False
+napoleon_use_rtype = False
+toc_object_entries_show_parents = "hide"
+
+html_theme = "furo"
+html_title = f"nnclone {release}"
+html_copy_source = False
