@@ -33,6 +33,8 @@ smartquotes = False  # they would change --seed and 'trainlm'
 
 add_module_names = False
 autodoc_typehints = "none"  # the docstrings give types and shapes
+# scikit-learn adds the set_ methods, and `shape` would turn that word into a link everywhere.
+autodoc_default_options = {"exclude-members": "shape, set_fit_request, set_score_request"}
 autodoc_member_order = "bysource"
 autodoc_inherit_docstrings = False
 autosummary_generate = False
