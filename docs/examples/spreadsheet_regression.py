@@ -27,4 +27,5 @@ print(f"MAE: {mae(error):.2f}")
 print(f"R2: {1 - sse(error) / sse(T_test - T_test.mean()):.3f}")
 
 plotregression(T_test, T_sim, "Test").savefig("regression.png")
+# To predict: nnclone sim model.mat new.csv --input-ps ps_input --output-ps ps_output
 save("model.mat", net=net, ps_input=ps_input, ps_output=ps_output)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from nnclone.cli import export
+from nnclone.cli import dataset, export, report
 from nnclone.cli.columns import CommandColumns
 from nnclone.cli.reading import add_matching_options, read_given_table
 from nnclone.cli.saved import (
@@ -33,7 +33,7 @@ from nnclone.studies.predicting import predictions, with_copies
 
 
 def add_commands(subparsers: Any) -> None:
-    """Add these commands, and ``export``, to the ``nnclone`` parser."""
+    """Add these commands, and ``report``, ``export`` and ``dataset``, to the ``nnclone`` parser."""
     summary = "describe the networks in a .mat file"
     show = subparsers.add_parser("show", help=summary, description=summary)
     show.add_argument("model", metavar="FILE.mat")
@@ -43,7 +43,8 @@ def add_commands(subparsers: Any) -> None:
     sim = subparsers.add_parser("sim", help=summary, description=summary)
     _sim_options(sim)
     sim.set_defaults(run=_sim)
-    export.add_command(subparsers)
+    for command in (report, export, dataset):
+        command.add_command(subparsers)
 
 
 def _sim_options(parser: ArgumentParser) -> None:

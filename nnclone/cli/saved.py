@@ -16,6 +16,8 @@ from nnclone.structs import Struct
 from nnclone.studies.matching import WrongScaleError
 from nnclone.toolbox.hand_scaling import is_settings, may_scale, with_hand_scaling
 
+CHECKSUMS = "sample_checksums"  # the variable by which a model knows its samples
+
 
 def _found(value: Any, place: str = "") -> Iterator[tuple[str, Any]]:
     """Yield each network, record and ps, at any depth, with its path as Python would write it."""

@@ -8,12 +8,13 @@ import numpy as np
 from nnclone.arrays import Array
 from nnclone.errors import notice
 from nnclone.files.tables.cells import TEXT, Mask
-from nnclone.files.tables.columns import Columns, Names
+from nnclone.files.tables.columns import Columns
 from nnclone.network.columns import InputColumn, columns_of
 from nnclone.network.state import State
 from nnclone.studies.formats import counted
 from nnclone.studies.selection import input_rows
 
+_NUMBERED = re.compile(r"column (\d+)")  # the names in a file without a header
 _ROUNDING = 1e-9  # of the range: saved scaling gives its ends back only nearly
 _FAR = 3  # widths of the training range
 _TOO_SMALL = 10  # times
@@ -46,10 +47,10 @@ def knows_names(state: State) -> bool:
     names = [column.name for column in columns.inputs] if columns else []
     is_numbered = names == [f"x{number}" for number in range(1, len(names) + 1)]
     from_arrays = is_numbered and (not columns or columns.targets == ("class",))
-    return not from_arrays and not all(re.fullmatch(r"column \d+", name) for name in names)
+    return not from_arrays and not all(map(_NUMBERED.fullmatch, names))
 
 
-def find_inputs(state: State, columns: Columns, inputs: Names, ignore: Names) -> Inputs:
+def find_inputs(state: State, columns: Columns, listed: list[int], ignored: list[int]) -> Inputs:
     """Return the inputs. Which columns they are is never guessed."""
     if state.topology.input_delay or state.topology.layer_delay:
         raise ValueError(
@@ -57,7 +58,6 @@ def find_inputs(state: State, columns: Columns, inputs: Names, ignore: Names) ->
             "series with preparets, and then call sim."
         )
     described = described_inputs(state)
-    listed, ignored = columns.find(inputs, "inputs"), columns.find(ignore, "ignore")
     match = _by_name if knows_names(state) else _by_order
     used = match(columns, described, listed, ignored)
     refuse_words(columns, [i for i, own in zip(used, described, strict=True) if not own.categories])
@@ -113,7 +113,12 @@ def _by_order(
             + f" If samples are columns, {columns.transposing}."
             * is_turned
         )
-    return used
+    numbered = [_NUMBERED.fullmatch(column.name) for column in described]
+    if listed or not all(numbered):
+        return used
+    # The columns stand as in the training file, from which they may have been taken out of order.
+    numbers = [int(match[1]) for match in numbered if match]
+    return [used[sorted(numbers).index(number)] for number in numbers]
 
 
 def refuse_words(columns: Columns, used: list[int]) -> None:

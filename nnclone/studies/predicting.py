@@ -89,7 +89,8 @@ def predictions(
     """Return the table's columns that belong beside the predictions, and the predictions."""
     state = state_of(net)
     state.check_ready()
-    found = find_inputs(state, columns, inputs, ignore)
+    ignored = columns.find(ignore, "ignore")
+    found = find_inputs(state, columns, columns.find(inputs, "inputs"), ignored)
     if not extrapolate:
         check_scale(found.x, found.described, columns)
     y = np.atleast_2d(net(found.x))
@@ -102,7 +103,7 @@ def predictions(
     if not any(step.processing.fills_unknowns for port in state.inputs for step in port.steps):
         y[:, np.isnan(found.x).any(axis=0)] = np.nan
     notice_doubts(found.x, y, found.described)
-    left_out = {*found.used, *columns.find(ignore, "ignore")}
+    left_out = {*found.used, *ignored}
     filled = np.flatnonzero(columns.cells.kinds.any(axis=0)).tolist()
     copied = [column for column in filled if column not in left_out]
     return copied, [*_answers(description, y), ("note", notes)]
@@ -146,7 +147,7 @@ def _notes(columns: Columns, found: Inputs) -> list[str]:
     for column, own in zip(found.used, found.described, strict=True):
         is_missing = columns.unknown(column, bool(own.categories))
         has_no_value = np.isnan(found.x[row])
-        for sample in np.flatnonzero(has_no_value & is_missing):
+        for sample in np.flatnonzero(has_no_value & is_missing).tolist():
             notes[sample].append(f"{own.name} is missing")
         new = np.flatnonzero(has_no_value & ~is_missing).tolist()
         for sample in new:
@@ -158,7 +159,7 @@ def _notes(columns: Columns, found: Inputs) -> list[str]:
                 f"{columns.cells.word(sample, column)!r}, so there is no prediction (rows like it: "
                 f"{len(new)}). It knows {', '.join(map(label_text, own.categories))}."
             )
-        for sample in np.flatnonzero(outside[row]):
+        for sample in np.flatnonzero(outside[row]).tolist():
             notes[sample].append(
                 f"{own.name} is outside the training range ({own.low:g} to {own.high:g})"
             )
