@@ -50,6 +50,22 @@ def desktop(tmp_path, monkeypatch):
             "y = c.NormalizedValues",
             [[0.25, 0.75], [0, 1]],
         ),
+        ("y = errsurf([1 2], [1 0], [0 1 2], [0 1], 'purelin')", [[1, 4, 17], [1, 10, 29]]),
+        (
+            "[~, c, s] = normalize([1; 3; 5]); y = [c, s, normalize(9, 'center', c, 'scale', s)]",
+            [[3, 2, 3]],
+        ),
+        ("T = addvars(table(1), 5, 'NewVariableNames', 'b'); y = T.b", 5),
+        ("y = strcmp(compose('%.1f%%', [1 2]), {'1.0%', '2.0%'})", [[True, True]]),
+        ("h = plot(eye(2)); set(h, {'LineWidth'}, {2; 3}); y = h(2).LineWidth", 3),
+        ("h = bar([1 2; 3 4]); y = h(1).XData + h(1).XOffset - h(1).XEndPoints", [[0, 0]]),
+        ("h = fill(1:3, [0 1 0], 'r'); alpha(0.3); y = h.FaceAlpha", 0.3),
+        ("plotvec([1 2 3; 4 5 6], [1 2 1]); h = get(gca, 'Children'); y = h.YData", [[4, 5, 6]]),
+        (
+            "plotes(1:3, 1:3, magic(3)); h = plotep(1, 1, 8); h = plotep(2, 3, 9, h);"
+            "y = [h(1).ZData; h(2).YData]",
+            [[8, 9], [1, 3]],
+        ),
         ("plot(1:3); h = refline(2, 1); y = h.YData - 2 * h.XData", [[1, 1]]),
         ("h = quiver(1, 2, 3, 4, 0); y = [h.XData(1:2); h.YData(1:2)]", [[1, 4], [2, 6]]),
         ("h = gobjects(1, 2); h(2) = plot([4 5]); y = h(2).YData", [[4, 5]]),
@@ -76,6 +92,7 @@ def test_fishers_irises_have_the_published_means():
         ("heatmap({'a', 'b'}, {'c'}, [0.5 7]);", {"a", "b", "c", "0.5", "7"}),
         ("plot([0 10]); ytickformat('percentage'); xtickformat('%.2f');", {"10%", "2.00"}),
         ("surfc(magic(4)); meshc(magic(4)); colormap(turbo); title('A');", {"A"}),
+        ("boxplot(1:4, {'u', 'v', 'u', 'v'});", {"u", "v"}),
         ("histfit(1:9); set(gca, 'LooseInset', get(gca, 'TightInset')); title('A');", {"A"}),
     ],
 )
@@ -91,3 +108,8 @@ def test_charts_show_their_words(text, words):
 def test_tabulate_and_msgbox_print(capsys):
     run("tabulate({'a', 'b', 'b', 'b'}); msgbox('Done');")
     assert capsys.readouterr().out.split()[3:] == ["a", "1", "25.00%", "b", "3", "75.00%", "Done"]
+
+
+def test_celldisp_names_each_entry(capsys):
+    base.celldisp(run("c = {4, 5};")["c"], "c")
+    assert capsys.readouterr().out.split() == ["c{1}", "=", "4", "c{2}", "=", "5"]

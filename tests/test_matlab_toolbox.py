@@ -25,7 +25,9 @@ def trained(nargout):
 def test_every_toolbox_function_is_there_and_no_other():
     functions = {name for name in nnclone.__all__ if not inspect.isclass(getattr(nnclone, name))}
     missing = functions - set(matlab.__all__)
-    assert all(name in ("compare", "run") or name.startswith("register_") for name in missing)
+    # Of MATLAB's toolbox functions, only the data sets have an underscore in their names.
+    own = {name for name in functions if "_" in name and not name.endswith("_dataset")}
+    assert missing == own | functions & {"compare", "predict", "run"}
     assert "compare" in missing and set(FORMS) <= set(m.__all__)
     assert {"newff", "train", "init"} <= m.NETWORK_MAKERS and "sim" not in m.NETWORK_MAKERS
 

@@ -19,7 +19,9 @@ from nnclone.matlab.values import (
     to_value,
 )
 
-__all__ = ["disp", "display"]
+__all__ = [
+    "celldisp", "disp", "display",
+]  # fmt: skip
 
 _NUMERIC = ("double", "single", *INTEGER_CLASSES)
 _NUMBERS = (*_NUMERIC, "logical")
@@ -237,3 +239,11 @@ def disp(value: Any) -> None:
         "table",
     )
     _write([*lines, ""] if lines and ends_with_gap else lines)
+
+
+def celldisp(cell: Any, name: str = "ans") -> None:
+    """Display each entry of a cell under its index."""
+    entries = to_array(cell)
+    for column, row in np.ndindex(entries.shape[::-1]):
+        place = f"{row + column + 1}" if 1 in entries.shape else f"{row + 1},{column + 1}"
+        display(entries[row, column], f"{name}{{{place}}}")

@@ -57,6 +57,8 @@ def sort(x: Any, *options: Any, nargout: int = 1) -> Any:
     (array([[9., 2., 2.]]), array([[2., 1., 3.]]))
     """
     if is_double_vector(x) and not options:
+        if nargout <= 1:
+            return to_value(np.sort(x, int(len(x) == 1), kind="stable"))
         order = x.ravel().argsort(kind="stable").reshape(x.shape)
         return results(nargout, x.take(order), order + 1.0)
     place = "auto"

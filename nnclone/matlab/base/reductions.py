@@ -122,6 +122,8 @@ def _plain_dimension(x: Any, options: tuple[Any, ...]) -> int:
 def _sum(x: Any, options: tuple[Any, ...]) -> Any:
     if not options and is_double_vector(x):
         return np.add.reduce(x, None)
+    if not options and _is_mask_vector(x):
+        return np.float64(np.count_nonzero(x))
     if dim := _plain_dimension(x, options):
         return np.add.reduce(x, dim - 1, keepdims=True)
     over = reduction("sum", to_floats(x), options)
@@ -243,14 +245,22 @@ def nanstd(x: Any, *options: Any) -> Any:
     return std(x, *options, "omitnan")
 
 
+def _is_mask_vector(x: Any) -> bool:
+    return type(x) is np.ndarray and x.ndim == 2 and 1 in x.shape and x.dtype.char == "?"
+
+
 def any(x: Any, *options: Any) -> Any:
     """Tell whether any element along a dimension is not zero. NaN is ignored."""
+    if not options and _is_mask_vector(x):
+        return bool(np.count_nonzero(x))
     array, axis, _ = reduction("any", to_numbers(x), options)
     return to_value(((array != 0) & (array == array)).any(axis, keepdims=True))
 
 
 def all(x: Any, *options: Any) -> Any:
     """Tell whether no element along a dimension is zero."""
+    if not options and _is_mask_vector(x):
+        return bool(np.count_nonzero(x) == x.size)
     array, axis, _ = reduction("all", to_numbers(x), options)
     return to_value(array.all(axis, keepdims=True))
 
@@ -263,6 +273,8 @@ def nnz(x: Any) -> int:
 @silently
 def running(function: str, operation: np.ufunc, x: Any, options: Sequence[Any]) -> Any:
     """Return the running result of an operation along a dimension."""
+    if not options and is_double_vector(x) and x.size > 1:
+        return operation.accumulate(x, int(len(x) == 1))
     numbers, flags = split_flags(function, options, "reverse", "forward", "omitnan")
     array, axis = along(to_floats(x), *at_most(1, function, numbers))
     if "omitnan" in flags and operation.identity is not None:

@@ -55,12 +55,22 @@ def rescale(x: Any, low: Any = 0, high: Any = 1) -> Any:
 
 
 @silently
-def normalize(x: Any, *options: Any) -> Any:
-    """Scale along a dimension, skipping NaN, by 'zscore', 'center', 'scale', 'norm' or 'range'."""
+def normalize(x: Any, *options: Any, nargout: int = 1) -> Any:
+    """Scale along a dimension, skipping NaN, by 'zscore', 'center', 'scale', 'norm' or 'range'.
+
+    For 'zscore' the centre and the scale can be taken too. To use them on other data, call
+    ``normalize(x, 'center', centre, 'scale', scale)``.
+    """
     has_dim = options and not isinstance(options[0], str)
     array, axis = along(to_floats(x), options[0] if has_dim else None)
     name, *details = (options[1:] if has_dim else options) or ("zscore",)
     method = choice("normalize", name, "zscore", "center", "scale", "norm", "range")
+    if method == "center" and [isinstance(d, str) for d in details] == [False, True, False]:
+        choice("normalize", details[1], "scale")
+        array, centre, scale = expanded(array, to_floats(details[0]), to_floats(details[2]))
+        return results(nargout, (array - centre) / scale)
+    if nargout > 1 and method != "zscore":
+        raise unsupported(f"A second output of normalize with {method!r}")
     if len(details) > (method == "range"):
         raise unsupported(f"An option after {method!r} in normalize")
     if method == "range":
@@ -73,9 +83,8 @@ def normalize(x: Any, *options: Any) -> Any:
     over = reduction("normalize", array, (axis + 1, "omitnan"))
     centred = array - over.mean(array)
     spread = np.sqrt(over.total(np.abs(centred) ** 2) / np.maximum(over.length() - 1, 1))
-    return to_value(
-        centred if method == "center" else (array if method == "scale" else centred) / spread
-    )
+    scaled = centred if method == "center" else (array if method == "scale" else centred) / spread
+    return results(nargout, scaled, over.mean(array), spread)
 
 
 def _variables(function: str, x: Any, y: Any) -> AnyArray:

@@ -32,8 +32,8 @@ from nnclone.matlab.base.texts import text_array
 from nnclone.matlab.values import STRINGS, AnyArray, class_of, like, shape_of, to_array, to_value
 
 __all__ = [
-    "array2table", "cell2table", "fillmissing", "head", "ismissing", "removevars", "rmmissing",
-    "sortrows", "struct2table", "table", "table2array", "table2cell", "tail",
+    "addvars", "array2table", "cell2table", "fillmissing", "head", "ismissing", "removevars",
+    "rmmissing", "sortrows", "struct2table", "table", "table2array", "table2cell", "tail",
 ]  # fmt: skip
 
 
@@ -274,3 +274,13 @@ def fillmissing(x: Any, method: Any, value: Any = None) -> Any:
         return np.where(known, column, guesses)
 
     return to_value(np.apply_along_axis(filled, axis, array))
+
+
+def addvars(x: Table, *arguments: Any, names: Sequence[str | None] = ()) -> Table:
+    """Return a table with more variables at its end. The option is 'NewVariableNames'."""
+    count = next((k for k, a in enumerate(arguments) if type(a) is str), len(arguments))
+    [given] = named_options("addvars", arguments[count:], NewVariableNames=None).values()
+    if given is None and not all(names[1 : count + 1] or [None]):
+        raise unsupported("addvars of a value without a name (give 'NewVariableNames')")
+    added = table(*arguments[:count], "VariableNames", given, names=names[1:])
+    return join_tables([_checked(x), added], 1)

@@ -19,7 +19,7 @@ from nnclone.matlab.base.arguments import (
     to_wholes,
     unsupported,
 )
-from nnclone.matlab.base.formatting import num2str, unescaped
+from nnclone.matlab.base.formatting import num2str, sprintf, unescaped
 from nnclone.matlab.values import (
     STRINGS,
     AnyArray,
@@ -37,7 +37,7 @@ from nnclone.matlab.values import (
 )
 
 __all__ = [
-    "append", "bin2dec", "blanks", "cellstr", "char", "convertCharsToStrings",
+    "append", "bin2dec", "blanks", "cellstr", "char", "compose", "convertCharsToStrings",
     "convertStringsToChars", "deblank", "dec2bin", "isletter", "isspace", "isstrprop", "lower",
     "newline", "strcat", "strcmp", "strcmpi", "string", "strings", "strip", "strjoin", "strlength",
     "strncmp", "strncmpi", "strtrim", "strvcat", "upper",
@@ -284,3 +284,14 @@ def dec2bin(numbers: Any, digits: Any = 1) -> Any:
 def bin2dec(text: Any) -> Any:
     """Return the numbers that rows of binary digits stand for."""
     return to_value(np.array([[float(int(row.replace(" ", ""), 2))] for row in _rows(text)]))
+
+
+def compose(form: Any, *values: Any) -> Any:
+    """Format each element, or with several arrays each row, as a text of its own."""
+    arrays = expanded(*map(to_array, values))
+    fields = to_text(form).replace("%%", "").count("%")
+    if fields != len(arrays) or (fields > 1 and arrays[0].shape[1] != 1):
+        raise unsupported("compose with other data than one array, or one column, for each field")
+    rows = zip(*map(flat, arrays), strict=True)
+    texts = object_array([str(sprintf(form, *row)) for row in rows], arrays[0].shape)
+    return to_value(texts.astype(STRINGS)) if isinstance(form, String) else like(Cell(), texts)

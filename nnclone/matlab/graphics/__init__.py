@@ -110,6 +110,7 @@ from nnclone.matlab.graphics.objects import (
     zoom,
 )
 from nnclone.matlab.graphics.shapes import (
+    alpha,
     boxplot,
     gobjects,
     histfit,
@@ -135,8 +136,8 @@ from nnclone.matlab.graphics.surfaces import (
 )
 
 __all__ = [
-    "addpoints", "animatedline", "annotation", "area", "axes", "axis", "bar", "barh", "box",
-    "boxplot", "caxis", "cla", "clabel", "clf", "clim", "close", "colorbar", "colormap",
+    "addpoints", "alpha", "animatedline", "annotation", "area", "axes", "axis", "bar", "barh",
+    "box", "boxplot", "caxis", "cla", "clabel", "clf", "clim", "close", "colorbar", "colormap",
     "confusionchart", "contour", "contourf", "cool", "daspect", "delete", "drawnow", "errorbar",
     "exportgraphics", "figure", "fill", "findall", "findobj", "fplot", "gca", "gcf", "get",
     "gobjects", "gray", "grid", "groot", "gscatter", "heatmap", "hist", "histfit", "histogram",

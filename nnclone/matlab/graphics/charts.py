@@ -21,7 +21,7 @@ from nnclone.matlab.values import class_of, size_text, to_array, to_numbers, to_
 _BINNING = ("numbins", "binwidth", "binedges", "binlimits", "binmethod", "normalization")
 
 
-def _groups(value: Any) -> tuple[list[str], Any]:
+def groups_in(value: Any) -> tuple[list[str], Any]:
     """Return the names of the groups in a vector, and each element's group from 0, or -1."""
     if class_of(value) in ("double", "single", "logical"):
         numbers = to_numbers(value).ravel(order="F")
@@ -38,7 +38,7 @@ def _bars(function: str, arguments: Sequence[Any], along: str) -> Any:
     layout, rest = take_word(rest, "stacked", "grouped", "hist")
     ticks: Settings = {}
     if rest and class_of(rest[0]) in ("categorical", "string", "cell"):
-        names, places = _groups(rest[0])
+        names, places = groups_in(rest[0])
         rest[0] = places[None] + 1.0
         ticks = {f"{along}Tick": np.arange(1.0, len(names) + 1), f"{along}TickLabel": Cell(names)}
     [(data, spec), *_], properties = read_series(function, rest, 3)
@@ -56,6 +56,7 @@ def _bars(function: str, arguments: Sequence[Any], along: str) -> Any:
         top = np.nansum(y[:, : k + 1], axis=1) if is_stacked else y[:, k]
         own = {"XData": x[:, k], "YData": y[:, k], "XEndPoints": x[:, k] + shift, "YEndPoints": top}
         own |= {"Spacing": spacing, "CData": axes.next_colour().repeat(len(x), axis=0)}
+        own["XOffset"] = shift
         own["Horizontal"] = "on" if along == "Y" else "off"
         drawn.append(axes.add(marks.BARS, own, look, properties))
     if x.size and (ticks or (len(x) <= 15 and layout != "hist")):
@@ -114,7 +115,7 @@ def histogram(*arguments: Any) -> Any:
     binning = {n.lower(): properties.pop(n) for n in list(properties) if n.lower() in _BINNING}
     ticks = {}
     if class_of(data) == "categorical":
-        names, places = _groups(data)
+        names, places = groups_in(data)
         data, binning["binedges"] = places[None] + 1.0, np.arange(0.5, len(names) + 1)
         ticks = {"XTick": np.arange(1.0, len(names) + 1), "XTickLabel": Cell(names)}
     has_edges, values = "binedges" in binning, to_numbers(data).astype(np.float64)
@@ -178,7 +179,7 @@ def gscatter(
     yname: Any = "",
 ) -> Any:
     """Draw points in a colour for each group: ``gscatter(x, y, group, 'rgb', 'osd')``."""
-    names, members = _groups(group)
+    names, members = groups_in(group)
     x, y = to_numbers(x).ravel(), to_numbers(y).ravel()
     if not len(x) == len(y) == len(members):
         raise ValueError("gscatter needs x, y and the groups to have the same length.")

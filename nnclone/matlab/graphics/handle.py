@@ -21,6 +21,7 @@ _FINE_POINT_NAMES = (
     "displaystyle doublebuffer edgelighting erasemode exponent facelighting fontsmoothing "
     "fontunits hittest itemtokensize labelfontsizemultiplier labelorientation linejoin "
     "linesmoothing minorgridalpha minorgridcolor minorgridlinestyle showbaseline "
+    "linestyleorder outerposition positionconstraint "
     "titlefontsizemultiplier titlefontweight"
 )
 _FINE_POINTS = frozenset(_FINE_POINT_NAMES.split())

@@ -107,6 +107,11 @@ def _handles(value: Any) -> list[Handle]:
 
 def set(handles: Any, *pairs: Any) -> None:
     """Change properties: ``set(h, 'LineWidth', 2, 'Color', 'r')``."""
+    if len(pairs) == 2 and all(isinstance(cell, Cell) for cell in pairs):  # a row for each handle
+        names, rows, chosen = pairs[0].by_columns(), pairs[1].rows(), _handles(handles)
+        for handle, row in zip(chosen, rows * len(chosen) if len(rows) == 1 else rows, strict=True):
+            handle.change(dict(zip(names, row, strict=True)))
+        return
     properties = properties_from("set", pairs)
     for handle in _handles(handles):
         handle.change(properties)

@@ -8,7 +8,7 @@ import numpy as np
 from nnclone.cell import Cell
 from nnclone.matlab.base.arguments import to_shape
 from nnclone.matlab.graphics import marks
-from nnclone.matlab.graphics.charts import histogram
+from nnclone.matlab.graphics.charts import groups_in, histogram
 from nnclone.matlab.graphics.control import yyaxis
 from nnclone.matlab.graphics.curves import line, plot
 from nnclone.matlab.graphics.handle import Handle, as_handles, properties_from
@@ -39,10 +39,19 @@ def lsline() -> Any:
 
 
 def boxplot(values: Any, *pairs: Any) -> None:
-    """Draw the quartiles, the whiskers and the outliers of each column. 'Labels' names them."""
+    """Draw the quartiles, the whiskers and the outliers of each column, or of each group.
+
+    The groups may follow the values. The option 'Labels' names the boxes.
+    """
+    groups, pairs = (pairs[0], pairs[1:]) if len(pairs) % 2 else (None, pairs)
     labels = named_options("boxplot", pairs, ["Labels"]).get("Labels")
     matrix, axes = to_numbers(values), current_axes()
-    columns = matrix if len(matrix) == 1 else matrix.T
+    columns = list(matrix if len(matrix) == 1 else matrix.T)
+    if groups is not None:
+        names, members = groups_in(groups)
+        parts = columns if len(columns) > 1 else columns[0][:, None]
+        columns = [np.ravel(np.asarray(parts)[members == k]) for k in range(len(names))]
+        labels = Cell(names) if labels is None else labels
     axes.start_plot(Box="on")
     for place, column in enumerate(columns, start=1):
         known = column[~np.isnan(column)]
@@ -107,3 +116,10 @@ def histfit(values: Any, bins: Any = None) -> Any:
 def gobjects(*sizes: Any) -> Any:
     """Return an array with room for handles, with `sizes` as in `zeros`."""
     return np.full(to_shape(sizes), Handle("placeholder", {}, None), object)
+
+
+def alpha(opacity: Any) -> None:
+    """Let one see through the filled shapes in the current axes: 0 is clear, and 1 is solid."""
+    for mark in current_axes().marks:
+        if "FaceAlpha" in mark.settings:
+            mark.change({"FaceAlpha": opacity})

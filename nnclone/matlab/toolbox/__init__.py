@@ -12,12 +12,15 @@ from nnclone.matlab import base
 from nnclone.matlab.toolbox.forms import FORMS, CallForm, Function, draws, with_matlab_conventions
 from nnclone.matlab.toolbox.properties import get_property, set_property
 from nnclone.matlab.toolbox.special import genFunction, gensim, nntraintool, view
+from nnclone.matlab.toolbox.teaching import errsurf, plotep, plotes, plotvec
 from nnclone.matlab.toolbox.vectors import plotpc, plotpv, plotsom
 from nnclone.network.network import Network
 
-_NOT_IN_MATLAB = {"compare", "run", "port"}
-_PLOTS = (plotpc, plotpv, plotsom, view)
-_WRITTEN_HERE = (genFunction, gensim, get_property, nntraintool, set_property, *_PLOTS)
+# nnclone's own additions, which a script must not see: MATLAB has none, or means something else.
+_NOT_IN_MATLAB = {"run", "port"}
+_OWN_MODULES = ("nnclone.studies.", "nnclone.plots.results")
+_PLOTS = (plotep, plotes, plotpc, plotpv, plotsom, plotvec, view)
+_WRITTEN_HERE = (errsurf, genFunction, gensim, get_property, nntraintool, set_property, *_PLOTS)
 
 
 def _toolbox_functions() -> dict[str, Function]:
@@ -25,7 +28,11 @@ def _toolbox_functions() -> dict[str, Function]:
     left_out = _NOT_IN_MATLAB | set(base.__all__)
     names = [n for n in package.__all__ if n not in left_out and not n.startswith("register_")]
     found = {name: getattr(package, name) for name in names}
-    return {name: value for name, value in found.items() if not inspect.isclass(value)}
+    return {
+        name: value
+        for name, value in found.items()
+        if not inspect.isclass(value) and not value.__module__.startswith(_OWN_MODULES)
+    }
 
 
 def _makes_network(name: str, function: Function) -> bool:
