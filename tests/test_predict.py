@@ -130,7 +130,7 @@ def test_the_manuals_hand_scaled_model(sim, capsys):
     assert "add --output-ps ps_output" in capsys.readouterr().err
     assert main(["export", "model.mat", "fat.py", *flags]) == 0
     exported = runpy.run_path("fat.py")["fat"](names["P_test"])
-    np.testing.assert_allclose(exported[0], np.ravel(names["T_sim"]), rtol=1e-12)
+    np.testing.assert_allclose(np.ravel(exported), np.ravel(names["T_sim"]), rtol=1e-12)
 
 
 def test_several_scalings_apply_in_order():
