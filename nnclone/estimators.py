@@ -6,15 +6,17 @@ from typing import Any, Self
 import numpy as np
 
 from nnclone.arrays import Array, Data, Indices, as_count
-from nnclone.network.network import Network
+from nnclone.network.network import Network, state_of
 from nnclone.optimize.trainers import TRAINERS
 from nnclone.parameters import number
 from nnclone.stream import private_stream, randperm
 from nnclone.toolbox.constructors import fitnet, patternnet
+from nnclone.toolbox.rescaling import scaled_port
 from nnclone.toolbox.training import train
 
 try:
     from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+    from sklearn.utils.class_weight import compute_class_weight
     from sklearn.utils.multiclass import check_classification_targets
     from sklearn.utils.validation import check_is_fitted, validate_data
 except ImportError as error:
@@ -34,6 +36,16 @@ def _seed(random_state: Any) -> int:
     if random_state is None:
         return _seed(np.random.default_rng())
     return as_count(random_state, "random_state")
+
+
+def _scaled(net: Network, x: Array, t: Array) -> Network:
+    """Configure as `train` would, but also scale rows from 0 to 2, which MATLAB leaves alone."""
+    state = state_of(net).copy()
+    targets = np.atleast_2d(t)
+    output = scaled_port(targets) if state.output.steps else state.output.fitted(targets)
+    state.set_ports([scaled_port(x)], [output])
+    state.initialise()
+    return Network(state)
 
 
 class _NetEstimator(BaseEstimator):  # type: ignore[misc]
@@ -70,8 +82,8 @@ class _NetEstimator(BaseEstimator):  # type: ignore[misc]
             raise ValueError("train_params cannot hold 'epochs'. Use the parameter epochs.")
         return {"showWindow": False, "epochs": self.epochs, **given}
 
-    def _train(self, x: Array, t: Array) -> Self:
-        """Fit a new network to samples in columns."""
+    def _train(self, x: Array, t: Array, weights: Array | None = None) -> Self:
+        """Fit a new network to samples in columns, whose errors have these weights."""
         share = _SHARE.checked("validation_share", self.validation_share)
         train_params = self._checked_train_params()
         with private_stream(_seed(self.random_state)):
@@ -80,7 +92,7 @@ class _NetEstimator(BaseEstimator):  # type: ignore[misc]
                 net.layers[layer].transferFcn = self.transfer
             for name, value in train_params.items():
                 net.trainParam[name] = value
-            self.net_, self.record_ = train(net, x, t, nargout=2)
+            self.net_, self.record_ = train(_scaled(net, x, t), x, t, ew=weights, nargout=2)
         self.n_iter_ = self.record_.num_epochs
         return self
 
@@ -155,6 +167,12 @@ class NetClassifier(ClassifierMixin, _NetEstimator):  # type: ignore[misc]
     others its cross-entropy. Each class gives the same share of its samples to validation.
     The default trainer is trainscg.
 
+    Parameters
+    ----------
+    class_weight : 'balanced' or dict, optional
+        Multiplies the errors of each class, in training and in validation. 'balanced' gives
+        ``samples / (classes * samples of the class)``. A label that a dict leaves out weighs 1.
+
     Attributes
     ----------
     classes_ : ndarray, shape (classes,)
@@ -180,6 +198,7 @@ class NetClassifier(ClassifierMixin, _NetEstimator):  # type: ignore[misc]
         epochs: int = 1000,
         validation_share: float = 0.15,
         train_params: Mapping[str, Any] | None = None,
+        class_weight: str | Mapping[Any, float] | None = None,
         random_state: Any = None,
     ) -> None:
         # scikit-learn reads the defaults from this signature, and the trainer's differs.
@@ -192,6 +211,7 @@ class NetClassifier(ClassifierMixin, _NetEstimator):  # type: ignore[misc]
             train_params=train_params,
             random_state=random_state,
         )
+        self.class_weight = class_weight
 
     def _network(self, t: Array, share: float) -> Network:
         performance = "mse" if TRAINERS[self.trainer].needs_squares else "crossentropy"
@@ -211,7 +231,15 @@ class NetClassifier(ClassifierMixin, _NetEstimator):  # type: ignore[misc]
         classes, codes = np.unique(labels, return_inverse=True)
         if len(classes) < 2:
             raise ValueError(f"y must hold two classes or more, got one class: {classes.tolist()}.")
-        self._train(x.T, np.equal.outer(np.arange(len(classes)), codes).astype(np.float64))
+        weights = None
+        if self.class_weight is not None:
+            weights = compute_class_weight(self.class_weight, classes=classes, y=labels)[codes]
+            if not (np.isfinite(weights).all() and weights.min() >= 0 and weights.any()):
+                raise ValueError(
+                    "class_weight needs finite weights from 0, and one above 0, "
+                    f"got {self.class_weight!r}."
+                )
+        self._train(x.T, np.equal.outer(np.arange(len(classes)), codes).astype(np.float64), weights)
         self.classes_ = classes
         return self
 

@@ -67,23 +67,23 @@ def test_runs_are_paired(design, build):
 
 
 def test_folds_hold_out_each_sample_once():
-    result = compare(X, T, folds=4, hidden=2)
+    result = compare(X, T, folds=4, hidden=2, seeds=1)
     assert sorted(np.concatenate([result.split(run)[1] for run in result.runs])) == list(range(150))
 
 
 def test_held_out_samples_reach_neither_scaling_nor_training():
-    first = compare(X, T, seeds=1)
+    first = compare(X, T, seeds=1, stratify=False)  # or the labels would move the split
     held_out = first.split(first.runs[0])[1]
     x, t = X.copy(), T.copy()
     x[:, held_out] *= 100
     t[:, held_out] = np.roll(t[:, held_out], 1, axis=0)
-    second = compare(x, t, seeds=1)
+    second = compare(x, t, seeds=1, stratify=False)
     assert np.array_equal(*(getwb(result.repeat(result.runs[0])) for result in (first, second)))
     assert second.runs[0]["test_accuracy"] < 60 < first.runs[0]["test_accuracy"]
 
 
 def test_the_documented_lines_repeat_a_run():
-    run = compare(X, T, trainers="trainscg", hidden=4, seeds=3).runs[2]
+    run = compare(X, T, trainers="trainscg", hidden=4, seeds=3, stratify=False).runs[2]
     rng(3)
     order = randperm(150)
     weight_seed, division_seed = randi(10**9, 1, 2) + 1
@@ -191,7 +191,8 @@ def test_diverged_runs_and_missed_goals_are_shown(recwarn):
 
 
 def test_runs_that_keep_their_starting_weights_are_shown():
-    result = compare(*bodyfat_dataset(), trainers=["trainscg", "traingd"], seeds=3)
+    options = {"trainers": ["trainscg", "traingd"], "seeds": 3, "matlab_scaling": True}
+    result = compare(*bodyfat_dataset(), **options)
     for run in result.runs:
         net = result.repeat(run)
         assert np.array_equal(getwb(net), getwb(revert(net))) == (run["trainer"] == "traingd")

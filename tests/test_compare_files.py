@@ -202,6 +202,7 @@ FORMAT_1_CALL = {
     "hidden": 2,
     "params": {"epochs": 12},
     "seeds": 2,
+    "stratify": False,
 }
 
 

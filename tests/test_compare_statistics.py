@@ -5,6 +5,7 @@ import pytest
 from scipy import stats
 
 from nnclone.studies.design import as_design
+from nnclone.studies.measures import MEASURES
 from nnclone.studies.statistics import spread, verdicts
 from nnclone.studies.summary import _tally
 
@@ -12,7 +13,7 @@ from nnclone.studies.summary import _tally
 def test_the_interval_is_nadeau_and_bengios():
     scores = np.array([4.0, 5.0, 6.0, 5.0, 5.5])
     half = 2.776445 * np.sqrt(0.55 * (1 / 5 + 25 / 75))
-    row = spread(scores, as_design(100, 5, None, 25), is_accuracy=False)
+    row = spread(scores, as_design(100, 5, None, 25), MEASURES["rmse"])
     assert (row["ci_low"], row["ci_high"]) == pytest.approx((5.1 - half, 5.1 + half))
 
 
@@ -23,19 +24,19 @@ def test_the_interval_covers_the_true_error_where_the_plain_one_fails():
     truth, covered, plainly_covered = 1 + 1 / 70, [], []
     for data in generator.normal(size=(400, 100)):
         scores = np.array([np.mean((data[d.test] - data[d.train].mean()) ** 2) for d in draws])
-        row = spread(scores, design, is_accuracy=False)
+        row = spread(scores, design, MEASURES["rmse"])
         covered.append(row["ci_low"] <= truth <= row["ci_high"])
         plainly_covered.append(stats.ttest_1samp(scores, truth).pvalue > 0.05)
     assert np.mean(covered) > 0.9 and np.mean(plainly_covered) < 0.6
 
 
 def test_perfect_runs_do_not_claim_certainty():
-    row = spread(np.full(10, 100.0), as_design(50, None, 10, None), is_accuracy=True)
+    row = spread(np.full(10, 100.0), as_design(50, 1, 10, None), MEASURES["accuracy"])
     assert row["ci_low"] == pytest.approx(100 * 50 / (50 + 1.959964**2))  # Wilson's bound
 
 
 def test_samples_that_were_never_tested_do_not_narrow_the_interval():
-    row = spread(np.full(4, 100.0), as_design(1000, 4, None, 2), is_accuracy=True)
+    row = spread(np.full(4, 100.0), as_design(1000, 4, None, 2), MEASURES["accuracy"])
     assert row["ci_low"] == pytest.approx(100 * 8 / (8 + 1.959964**2))
 
 

@@ -3,24 +3,31 @@
 from __future__ import annotations
 
 import math
+import warnings
 from typing import TYPE_CHECKING, Any
 
-from nnclone.arrays import Indices
+from nnclone.arrays import Indices, as_count
 from nnclone.engine.blas import one_blas_thread
+from nnclone.errors import NnWarning
+from nnclone.files.atomic import FileName
 from nnclone.network.network import Network
-from nnclone.studies import display, figures
+from nnclone.studies import display, figures, notes
+from nnclone.studies.design import Draw
 from nnclone.studies.folder import csv_bytes, png_bytes, text_bytes
 from nnclone.studies.formats import Sheet, markdown
-from nnclone.studies.runs import Row, Study, describe_network
-from nnclone.studies.settings import Combination, value_text
-from nnclone.studies.statistics import BEST
+from nnclone.studies.records import finished_network
+from nnclone.studies.restarts import RESTARTS, best_restart
+from nnclone.studies.runs import Row, Study, describe_network, has_failed
+from nnclone.studies.settings import Combination, sizes_text, value_text
+from nnclone.studies.statistics import BEST, UNDECIDED
 from nnclone.studies.summary import summarise
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _FIGURES = ("spread.png", "error-by-epoch.png", "error-by-time.png")
-FILES = ("runs.csv", "summary.csv", "summary.md", "summary.tex", *_FIGURES)
+_BY_SIZE = "error-by-size.png"
+FILES = ("runs.csv", "summary.csv", "summary.md", "summary.tex", *_FIGURES, _BY_SIZE)
 
 
 class Comparison:
@@ -32,11 +39,14 @@ class Comparison:
         The rows of ``runs.csv`` and ``summary.csv``, ready for ``pandas.DataFrame``.
     best : dict or None
         The row of `summary` with the best mean, among the settings without a failed run.
+    smallest : dict or None
+        The row with the fewest weights, among the best and those not significantly worse.
 
     Examples
     --------
     >>> x, t = iris_dataset()
     >>> result = compare(x, t, hidden=[3, 6], seeds=4)
+    >>> model = result.fit_best()
     >>> [net, tr] = result.repeat(result.runs[0])
     >>> tr.num_epochs == result.runs[0]['epochs']
     True
@@ -72,18 +82,93 @@ class Comparison:
             full = blank | row
             self._groups[row["setting"]].append(full)
             self.runs.append(labels[row["setting"]] | {name: full[name] for name in blank})
-        self.summary = summarise(study, labels, self._groups)
+        sized = {
+            name: label | {"weights": networks[name].numWeightElements}
+            for name, label in labels.items()
+        }
+        self.summary = summarise(study, sized, self._groups)
         self.best = next((row for row in self.summary if row["verdict"] == BEST), None)
+        self.smallest = min(
+            (row for row in self.summary if row["verdict"] in (BEST, UNDECIDED)),
+            key=lambda row: (row["weights"], study.measure.sign * row["mean"]),
+            default=None,
+        )
+
+    def _setting(self, row: Any) -> Combination:
+        name = row.get("setting") if hasattr(row, "get") else None
+        if name not in self._settings:
+            raise ValueError(
+                "Give a row of result.runs or result.summary, such as result.best, "
+                f"got {row if name is None else name!r}."
+            )
+        return self._settings[name]
+
+    def _draw(self, row: Row) -> Draw:
+        """A row of the summary stands for its run with the median score."""
+        name = self._setting(row).name
+        if "seed" not in row:
+            runs = [run for run in self._groups[name] if not has_failed(run)] or self._groups[name]
+            row = sorted(runs, key=lambda run: run[self._study.score])[len(runs) // 2]
+        return self._study.design.draw(int(row["seed"]), int(row["fold"]))
 
     def split(self, run: Row) -> tuple[Indices, Indices]:
         """Return the positions of the samples that one of `runs` was given, and those held out."""
-        return self._study.design.draw(run["seed"], run["fold"])[:2]
+        return self._draw(run)[:2]
 
     def repeat(self, run: Row) -> Network:
-        """Make one of `runs` again. The result also unpacks into ``[net, tr]``."""
-        draw = self._study.design.draw(run["seed"], run["fold"])
-        with one_blas_thread():
-            return self._study.finish(self._settings[run["setting"]], draw)[0]
+        """Make one of `runs` again, or the median run of a row of `summary`, such as `best`.
+
+        The result also unpacks into ``[net, tr]``. The positions in `tr` count among all samples,
+        and its test set is the held-out one.
+        """
+        with one_blas_thread(), warnings.catch_warnings(action="ignore", category=NnWarning):
+            return finished_network(self._study, self._setting(run), self._draw(run))
+
+    def fit_best(
+        self, row: Row | None = None, *, restarts: int = RESTARTS, seed: int = 1
+    ) -> Network:
+        """Train the best setting on all samples, or that of another `row`, such as `smallest`.
+
+        A share of the samples validates: it stops training and picks the best of the `restarts`.
+        None is left to test on. The network takes raw inputs, and also unpacks into ``[net, tr]``.
+        """
+        if row is None and self.best is None:
+            raise ValueError("No setting is the best, because each one had a run without a score.")
+        setting = self._setting(self.best if row is None else row)
+        design = self._study.design._replace(folds=1, held_out=0)
+        return best_restart(self._study, setting, design.draw(as_count(seed, "seed"), 1), restarts)
+
+    def save(self, filename: FileName, title: str | None = None) -> None:
+        """Write the table and its notes as .docx, .xlsx, .tex, .md, .html, .txt or .csv."""
+        sheet = self._sheet()
+        if title is not None:  # it replaces the caption, whose facts must stay
+            sheet = sheet._replace(notes=[sheet.caption, *sheet.notes])
+        sheet.save(filename, title)
+
+    def _lines_by_size(self) -> dict[str, list[Row]]:
+        """Return the settings that differ only in their hidden sizes, by the rest of their name."""
+        lines: dict[str, list[Row]] = {}
+        for row in self.summary:
+            if (hidden := self._settings[row["setting"]].hidden) is not None:
+                size = sizes_text(hidden)
+                name = ", ".join(p for p in row["setting"].split(", ") if p != f"hidden {size}")
+                lines.setdefault(name, []).append(
+                    row | {"hidden": hidden[0] if len(hidden) == 1 else size}
+                )
+        return {name: line for name, line in lines.items() if len(line) > 1}
+
+    def plot_hidden(self) -> Figure:
+        """Return a figure of the score against the hidden size."""
+        if not (lines := self._lines_by_size()):
+            raise ValueError("plot_hidden needs several sizes, as in compare(x, t, hidden=[4, 9]).")
+        drawn = {row["setting"]: row for line in lines.values() for row in line}
+        special = {"best mean": self.best, "smallest not significantly worse": self.smallest}
+        marks = {
+            name: drawn[row["setting"]]
+            for name, row in special.items()
+            if row and row["setting"] in drawn
+        }
+        return figures.hidden_figure(lines, marks, self._title, display.score_label(self._study))
 
     def plot_spread(self, thesis: Any = ()) -> Figure:
         """Return a figure of every run's score. `thesis` marks a published one per setting."""
@@ -101,7 +186,7 @@ class Comparison:
         groups = {name: runs for name, runs in self._groups.items() if name in has_curve}
         if len(groups) > figures.MOST_CURVES:
             scored = [row for row in self.summary if row["setting"] in groups]
-            scored.sort(key=lambda row: row["mean"], reverse=bool(self._study.samples.classes))
+            scored.sort(key=lambda row: self._study.measure.sign * row["mean"])
             groups = {
                 row["setting"]: groups[row["setting"]] for row in scored[: figures.MOST_CURVES]
             }
@@ -121,24 +206,25 @@ class Comparison:
         return Sheet(
             f"Results for {self._title}. {caption}" if self._title else caption,
             display.rows(study, self.summary),
-            display.notes(study, self.summary, self.runs),
+            notes.notes(study, self.summary, self.runs, self.smallest),
         )
 
     def files(self) -> dict[str, bytes]:
         """Return the tables and plots that `compare` writes into its folder, by file name."""
         sheet = self._sheet()
-        pictures = "".join(
-            f"\n![{markdown(name.removesuffix('.png'))}]({name})\n" for name in _FIGURES
-        )
         plots = (self.plot_spread(), self.plot_error("epochs"), self.plot_error("seconds"))
-        contents = (
-            csv_bytes(self.runs),
-            csv_bytes(self.summary),
-            text_bytes(f"# Comparison\n\n{sheet.markdown()}{pictures}"),
-            text_bytes(sheet.latex()),
-            *map(png_bytes, plots),
+        pictures = dict(zip(_FIGURES, map(png_bytes, plots), strict=True))
+        if self._lines_by_size():
+            pictures[_BY_SIZE] = png_bytes(self.plot_hidden())
+        links = "".join(
+            f"\n![{markdown(name.removesuffix('.png'))}]({name})\n" for name in pictures
         )
-        return dict(zip(FILES, contents, strict=True))
+        return {
+            "runs.csv": csv_bytes(self.runs),
+            "summary.csv": csv_bytes(self.summary),
+            "summary.md": text_bytes(f"# Comparison\n\n{sheet.markdown()}{links}"),
+            "summary.tex": text_bytes(sheet.latex()),
+        } | pictures
 
     def __repr__(self) -> str:
         return self._sheet().text()

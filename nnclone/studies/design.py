@@ -6,11 +6,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nnclone.arrays import Indices, as_array, as_count
-from nnclone.stream import private_stream, randi, randperm
+from nnclone.stream import private_stream, rand, randi, randperm
 from nnclone.studies.formats import counted
+from nnclone.studies.splitting import Splitter
 
 _DEFAULT_SEEDS = 10
+_ENOUGH_RUNS = 100  # per setting, where there are many folds
 _DEFAULT_HOLDOUT = 0.3
+_AT_RANDOM = Splitter()
 
 
 class Draw(NamedTuple):
@@ -21,6 +24,10 @@ class Draw(NamedTuple):
     weight_seed: int
     division_seed: int
 
+    @property
+    def scored(self) -> Indices:
+        return self.test if len(self.test) else self.train
+
 
 class Design(NamedTuple):
     """`folds` is 1 where each seed holds out `held_out` samples instead."""
@@ -29,6 +36,7 @@ class Design(NamedTuple):
     seeds: int
     folds: int
     held_out: int
+    splitter: Splitter = _AT_RANDOM
 
     def trials(self) -> list[tuple[int, int]]:
         """Return each seed and fold, counted from 1."""
@@ -38,52 +46,92 @@ class Design(NamedTuple):
         with private_stream(seed):
             order = randperm(self.samples)
             weight_seed, division_seed = (randi(10**9, 1, 2) + fold).tolist()
+            start = rand()
+        if self.splitter.in_time:
+            end = self.samples - (self.folds - fold) * self.held_out
+            earlier, later = np.split(np.arange(end), [end - self.held_out])
+            return Draw(earlier, later, weight_seed, division_seed)
         if self.folds > 1:
-            is_test = np.arange(self.samples) % self.folds == fold - 1
+            is_test = self.splitter.fold(order, self.folds, fold)
         else:
-            is_test = np.arange(self.samples) >= self.samples - self.held_out
+            is_test = self.splitter.part(order, self.held_out, start)
         return Draw(order[~is_test], order[is_test], weight_seed, division_seed)
+
+    @property
+    def units(self) -> int:
+        """How many groups there are, or else samples."""
+        groups = self.splitter.groups
+        return self.samples if groups is None else int(groups.max()) + 1
+
+    @property
+    def varies_test_set(self) -> bool:
+        """Only then can the runs show how much the scores depend on the samples."""
+        return bool(self.held_out) and (self.folds > 1 or not self.splitter.in_time)
 
     @property
     def overlap(self) -> float:
         """Held-out samples per training sample: the term of Nadeau and Bengio's correction."""
+        if not self.varies_test_set:
+            return 0.0
+        if self.splitter.in_time:
+            return self.held_out / (self.samples - self.held_out * (self.folds + 1) / 2)
         if self.folds > 1:
             return 1 / (self.folds - 1)
-        return self.held_out / (self.samples - self.held_out)
+        return self._held_out_units / (self.units - self._held_out_units)
+
+    @property
+    def _held_out_units(self) -> int:
+        return self.splitter.share_of(self.units, self.held_out, self.samples)
 
     @property
     def tested(self) -> int:
-        """How many different samples the runs are expected to hold out between them."""
+        """How many different units the runs are expected to hold out between them."""
+        if self.splitter.in_time:
+            return self.folds * self.held_out
         if self.folds > 1:
-            return self.samples
-        return round(self.samples * (1 - (1 - self.held_out / self.samples) ** self.seeds))
+            return self.units
+        return round(self.units * (1 - (1 - self._held_out_units / self.units) ** self.seeds))
 
     def describe(self) -> str:
-        seeds = counted(self.seeds, "seed")
-        if self.folds > 1:
-            return f"{self.folds}-fold cross-validation under {seeds}."
+        seeds, held_out = counted(self.seeds, "seed"), counted(self.held_out, "sample")
         if not self.held_out:
             return f"{seeds}. No sample is held out, so the scores show fit, not prediction."
-        return f"{seeds}, each holding out {counted(self.held_out, 'sample')} at random."
+        if self.splitter.in_time and self.folds > 1:
+            return (
+                f"Time series cross-validation under {seeds}: each of {self.folds} periods of "
+                f"{held_out} is predicted from all earlier samples."
+            )
+        if self.splitter.in_time:
+            return f"{seeds}, each holding out the last {held_out}."
+        manner = ", stratified by class" * (self.splitter.strata is not None)
+        if self.splitter.groups is not None:
+            held_out = f"{self._held_out_units} of the {self.units} groups"
+            manner += f", with each of the {self.units} groups in one fold" * (self.folds > 1)
+        if self.folds > 1:
+            return f"{self.folds}-fold cross-validation under {seeds}{manner}."
+        return f"{seeds}, each holding out {held_out} at random{manner}."
 
 
-def as_design(samples: int, seeds: Any, folds: Any, holdout: Any) -> Design:
+def as_design(
+    samples: int, seeds: Any, folds: Any, holdout: Any, splitter: Splitter = _AT_RANDOM
+) -> Design:
     """Check the user's numbers against each other and against the number of samples."""
-    if seeds is None:
-        seeds = _DEFAULT_SEEDS if folds is None else 1
-    seeds = as_count(seeds, "seeds", least=1)
     if folds is None:
-        design = Design(samples, seeds, 1, _held_out(samples, holdout))
+        folds, held_out = 1, _held_out(samples, holdout)
     elif holdout is not None:
         raise ValueError("Give folds or holdout, not both: each fold is held out in turn.")
     else:
         folds = as_count(folds, "folds", least=2)
-        if folds > samples:
-            raise ValueError(f"folds must be at most the {samples} samples, got {folds}.")
-        design = Design(samples, seeds, folds, math.ceil(samples / folds))
-    if samples - design.held_out < 2:
+        held_out = samples // (folds + 1) if splitter.in_time else math.ceil(samples / folds)
+    if seeds is None:
+        seeds = min(_DEFAULT_SEEDS, math.ceil(_ENOUGH_RUNS / folds))
+    design = Design(samples, as_count(seeds, "seeds", least=1), folds, held_out, splitter)
+    if folds > (most := design.units - splitter.in_time):
+        units = "samples" if splitter.groups is None else "groups"
+        raise ValueError(f"folds must be at most the {most} {units}, got {folds}.")
+    if samples - held_out < 2 or len(design.draw(1, 1).train) < 2:
         raise ValueError(
-            f"Holding out {design.held_out} of {samples} samples leaves too few to train on. "
+            f"Holding out {held_out} of {samples} samples leaves too few to train on. "
             "Lower holdout, or check that samples are columns."
         )
     return design

@@ -13,7 +13,7 @@ from nnclone.errors import warn
 from nnclone.network.network import Network
 from nnclone.studies import format1
 from nnclone.studies.folder import FORMAT, Folder
-from nnclone.studies.journal import JOURNAL, NETWORKS, Journal
+from nnclone.studies.journal import JOURNAL, NETWORKS, STRATIFICATION, Journal
 from nnclone.studies.runs import Study, has_failed
 from nnclone.studies.settings import Combination
 
@@ -29,18 +29,26 @@ def settle_earlier_runs(
 ) -> None:
     """Leave in `journal` only the runs that belong in this study's table."""
     changed = folder.changes()
-    if not changed:
-        return
     if not journal.rows:
-        folder.start_again()
+        if changed:
+            folder.start_again()
         return
     # Fingerprints of different formats always differ, so `format1` compares those.
-    if folder.earlier_format == FORMAT or changed[0] != NETWORKS:
+    if changed and (folder.earlier_format == FORMAT or changed[0] != NETWORKS):
         raise ValueError(
             f"{folder.path} holds runs with other {changed[0]}, which must not be mixed with "
-            f"these. Choose another folder with out=, or delete {folder.path / JOURNAL} to start "
-            "again."
+            f"these. {_way_back(folder, changed[0], settings)}Choose another folder with out=, or "
+            f"delete {folder.path / JOURNAL} to start again."
         )
+    if any(study.score not in run for run in journal.rows.values()):
+        recorded = "accuracy" if study.samples.classes else "rmse"
+        raise ValueError(
+            f"An earlier version of nnclone made runs in {folder.path}, and did not record "
+            f"{study.measure.words}. To go on with them, pass measure='{recorded}'. For new runs, "
+            "choose another folder with out=."
+        )
+    if not changed:
+        return
     stored, x = folder.earlier_request[NETWORKS], study.samples.x
     same = [s for s in settings if stored[s.name] in format1.fingerprints(networks[s.name], x)]
     wanted = [(setting.name, *trial) for setting in settings for trial in study.design.trials()]
@@ -53,6 +61,16 @@ def settle_earlier_runs(
     else:
         kept = {setting.name for setting in same if _repeats(study, setting, journal)}
         _renew(folder, journal, kept)
+
+
+def _way_back(folder: Folder, changed: str, settings: list[Combination]) -> str:
+    """Name the option that restores an earlier default."""
+    if changed == STRATIFICATION and not folder.earlier_request.get(STRATIFICATION):
+        return "To go on with them, pass stratify=False. "
+    is_older = STRATIFICATION not in folder.earlier_request
+    if changed == NETWORKS and is_older and any(setting.rescales for setting in settings):
+        return "If the call is the same as then, pass matlab_scaling=True to go on with them. "
+    return ""
 
 
 def _repeats(study: Study, setting: Combination, journal: Journal) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import textwrap
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -10,7 +11,7 @@ import numpy as np
 
 from nnclone.arrays import Array
 from nnclone.plots import style
-from nnclone.studies.display import is_accuracy
+from nnclone.studies.display import measure_of
 from nnclone.studies.formats import plain
 from nnclone.studies.runs import Row, column
 
@@ -19,11 +20,66 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 MOST_CURVES = 16
+_MOST_TICKS = 20
 _TALLEST = 60  # inches
 
 
 def _title(text: str) -> str:
     return textwrap.fill(plain(text), 60, max_lines=2, placeholder=" ...")
+
+
+def _spans_decades(row: Row, known: Array) -> bool:
+    is_error = measure_of(row).sign > 0
+    return bool(is_error and len(known) and 0 < 30 * known.min() < known.max())
+
+
+def hidden_figure(
+    lines: dict[str, list[Row]], marks: dict[str, Row], title: str, label: str
+) -> Figure:
+    """Draw the mean score against the hidden size, with a line for each named list of settings.
+
+    A single line also shows the score on the training samples. `marks` are settings to point out.
+    """
+    figure, [axes] = style.panels("hidden", 1, (7.6, 4.4), window=False)
+    rows = [row for line in lines.values() for row in line]
+    sizes = list(dict.fromkeys(row["hidden"] for row in sorted(rows, key=_neurons)))
+    # Layouts such as 10x5, and sizes of very different magnitude, stand at equal steps.
+    is_to_scale = all(isinstance(size, int) for size in sizes) and sizes[-1] <= 30 * sizes[0]
+    places = {size: size if is_to_scale else index for index, size in enumerate(sizes)}
+    for index, (name, line) in enumerate(lines.items()):
+        line = sorted(line, key=lambda row: places[row["hidden"]])
+        along, look = [places[row["hidden"]] for row in line], style.class_line(index)
+        name = plain(name) if len(lines) > 1 else "mean and 95% CI"
+        axes.plot(along, column(line, "mean"), marker="o", markersize=4, label=name, **look)
+        low, high = column(line, "ci_low"), column(line, "ci_high")
+        axes.fill_between(along, low, high, color=look["color"], alpha=0.12, linewidth=0)
+        if len(lines) == 1:
+            _draw_companions(axes, along, line)
+    for (name, row), marker in zip(marks.items(), "sD", strict=False):
+        look = {"color": "black", "markersize": 10, "fillstyle": "none", "linestyle": "none"}
+        axes.plot(places[row["hidden"]], row["mean"], marker=marker, label=name, **look)
+    means = column(rows, "mean")
+    if _spans_decades(rows[0], known := means[~np.isnan(means)]):
+        axes.set(yscale="log", ylim=(known.min() / 2, known.max() * 2))
+    shown = sizes[:: math.ceil(len(sizes) / _MOST_TICKS)]
+    axes.set_xticks([places[size] for size in shown], list(map(str, shown)))
+    axes.grid(color="0.92")
+    style.legend(axes, list(axes.lines), loc="upper left", bbox_to_anchor=(1.01, 1), fontsize=8)
+    label += ": mean and 95% CI" * (len(lines) > 1)
+    style.describe(axes, _title(title), "hidden neurons", label)
+    return figure
+
+
+def _neurons(row: Row) -> int:
+    return sum(map(int, str(row["hidden"]).split("x")))
+
+
+def _draw_companions(axes: Axes, along: list[int], line: list[Row]) -> None:
+    if any(row["outliers"] for row in line):
+        axes.plot(along, column(line, "median"), "x", color=style.RED, label="median")
+    if (training := f"train_{measure_of(line[0]).name}") != line[0]["score"]:
+        means = column(line, f"mean_{training}")
+        axes.plot(along, means, "--", color="0.45", label="mean on the training samples")
 
 
 def spread_figure(
@@ -42,12 +98,12 @@ def spread_figure(
     heights = rows[:, None] + np.linspace(-0.3, 0.12, scores.shape[1])
     axes.plot(scores.ravel(), heights.ravel(), ".", color=style.BLUE, alpha=0.45, label="one run")
     means, low, high = (column(summary, name) for name in ("mean", "ci_low", "ci_high"))
-    axes.hlines(rows + 0.27, low, high, color="black", linewidth=1.2, label="95% interval")
+    axes.hlines(rows + 0.27, low, high, color="black", linewidth=1.2, label="95% CI")
     axes.plot(means, rows + 0.27, "D", color="black", markersize=4, label="mean")
     if len(thesis):
         axes.plot(thesis, rows, "*", color=style.RED, markersize=11, label="thesis")
     known = scores[~np.isnan(scores)]
-    if not is_accuracy(summary[0]) and len(known) and 0 < 30 * known.min() < known.max():
+    if _spans_decades(summary[0], known):
         axes.set_xscale("log")
         axes.set_xlim(left=known.min() / 1.5)
     names = [

@@ -10,6 +10,7 @@ from nnclone.studies.runs import Row, Study, has_failed
 
 JOURNAL = "finished-runs.log"
 NETWORKS = "networks or parameters"  # the part of `identity` that holds the fingerprints
+STRATIFICATION = "stratification"
 Key = tuple[str, int, int]
 
 
@@ -19,10 +20,16 @@ def _key(row: Row) -> Key:
 
 def identity(study: Study, networks: dict[str, str]) -> dict[str, Any]:
     """Return all that runs must share to be pooled. The number of seeds may grow."""
-    x, t, classes = study.samples
+    x, t, classes, _ = study.samples
+    strata, groups, in_time = study.design.splitter
+    # None stands for the plain choice, which is also meant where a folder lacks the entry.
     return {
         "data": digest(x.tobytes(), t.tobytes(), repr((x.shape, bool(classes))).encode()),
         "folds or holdout": [study.design.folds, study.design.held_out],
+        "groups": None if groups is None else digest(groups.astype("<i8").tobytes()),
+        "time order": in_time or None,
+        STRATIFICATION: strata is not None or None,
+        "class weights": study.class_weights,
         "settings": sorted(networks),
         NETWORKS: networks,
     }

@@ -1,18 +1,60 @@
 """Before any run: make sure that each setting can train, and can be compared fairly."""
 
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-from nnclone.errors import NnWarning
-from nnclone.network.network import Network
+from nnclone.errors import NnWarning, notice, warn
+from nnclone.network.network import Network, state_of
+from nnclone.sequences import as_series
 from nnclone.stream import private_stream, rand
 from nnclone.studies.fingerprint import fingerprint
 from nnclone.studies.networks import has_given_weights, is_designed
 from nnclone.studies.runs import Study
 from nnclone.studies.settings import Combination
+from nnclone.toolbox.diagnosis import notice_unreachable_targets
 
 
 def rehearse(study: Study, settings: list[Combination]) -> dict[str, Network]:
-    """Return each setting's first network, untrained."""
+    """Return each setting's first network, untrained. Each notice about them is given once."""
+    with _notices() as heard:
+        networks = _first_networks(study, settings)
+    t = as_series(study.samples.t[:, study.design.draw(1, 1).train], "t")
+    out_of_reach = []
+    for name, net in networks.items():
+        with _notices() as reworded:  # its advice is for a script that calls train
+            if not is_designed(net):
+                notice_unreachable_targets(state_of(net), t)
+        heard = [message for message in heard if message not in reworded]
+        out_of_reach += [name] * bool(reworded)
+    for message in dict.fromkeys(heard):
+        warn(message)
+    if out_of_reach:
+        notice(
+            f"The output function cannot reach the targets in: {'; '.join(out_of_reach)}. The "
+            "error then stays large, however good the network is. Use purelin in the output layer, "
+            "or use transfers without build and matlab_scaling: then the targets are scaled to fit."
+        )
+    return networks
+
+
+@contextmanager
+def _notices() -> Iterator[list[str]]:
+    """Collect the texts of our notices, in a list that is filled at the end. Others pass."""
+    texts: list[str] = []
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", NnWarning)
+        yield texts
+    for warning in caught:
+        if issubclass(warning.category, NnWarning):
+            texts.append(str(warning.message))
+        else:
+            warnings.warn_explicit(
+                warning.message, warning.category, warning.filename, warning.lineno
+            )
+
+
+def _first_networks(study: Study, settings: list[Combination]) -> dict[str, Network]:
     draw, x = study.design.draw(1, 1), study.samples.x
     networks: dict[str, Network] = {}
     first_to_make: dict[tuple[int, str], Combination] = {}
@@ -36,6 +78,8 @@ def rehearse(study: Study, settings: list[Combination]) -> dict[str, Network]:
             twin.trainParam.epochs = 0
             study.train(twin, draw)  # what train refuses, it refuses now
         networks[setting.name] = net
+    if study.class_weights is not None and all(map(is_designed, networks.values())):
+        raise ValueError("class_weight has no effect, because a designed network is not trained.")
     with warnings.catch_warnings(action="ignore", category=NnWarning):  # they were given above
         for setting in {id(setting.builder): setting for setting in settings}.values():
             _check_seeds_matter(study, setting)

@@ -1,17 +1,18 @@
 """The data of a comparison, and whether it is a classification or a regression."""
 
-from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from nnclone.arrays import Array, Data, Indices, as_matrix, check_same_samples
+from nnclone.arrays import Array, Data, Indices, as_matrix, check_same_samples, row_ranges
 from nnclone.errors import notice
 from nnclone.files.tables.cells import number_text
+from nnclone.network.columns import InputColumn, Label, TrainingColumns, label_text
 from nnclone.studies.formats import counted
 
 TASKS = ("classify", "regress")
 _FEW_VALUES = 10
+_Checked = tuple[Array, Array, tuple[Label, ...]]  # inputs, targets and any class labels
 
 
 class Dataset(NamedTuple):
@@ -20,10 +21,20 @@ class Dataset(NamedTuple):
     x: Array
     t: Array
     classes: tuple[str, ...]
+    columns: TrainingColumns
 
     def take(self, chosen: Indices) -> tuple[Array, Array]:
         """Return the inputs and targets of some samples."""
         return self.x[:, chosen], self.t[:, chosen]
+
+    def described(self, chosen: Indices) -> TrainingColumns:
+        """Return the columns, with the ranges that the chosen samples cover."""
+        ranges, row, inputs = row_ranges(self.x[:, chosen]).tolist(), 0, []
+        for column in self.columns.inputs:
+            low, high = ranges[row]
+            inputs.append(column if column.categories else column._replace(low=low, high=high))
+            row += len(column.row_names())
+        return self.columns._replace(inputs=tuple(inputs))
 
     def describe(self) -> str:
         outputs = counted(len(self.t), "target")
@@ -34,8 +45,29 @@ class Dataset(NamedTuple):
         return f"{task}: {self.x.shape[1]} samples, {counted(len(self.x), 'input')}, {outputs}."
 
 
-def as_samples(x: Data, t: Data, task: str | None) -> Dataset:
+def as_samples(
+    x: Data, t: Data, task: str | None, columns: TrainingColumns | None = None
+) -> Dataset:
     """Check the data, and turn class labels into one-hot targets."""
+    inputs, targets, labels = _checked(x, t, task)
+    if columns is None:
+        names = ["class"] if labels else [f"y{row + 1}" for row in range(len(targets))]
+        unnamed = (InputColumn(f"x{row + 1}") for row in range(len(inputs)))
+        columns = TrainingColumns(tuple(unnamed), tuple(names))
+    if labels and not columns.classes:
+        is_one_hot = len(columns.targets) == len(labels)
+        columns = columns._replace(classes=columns.targets if is_one_hot else labels)
+    sizes = len(columns.input_names()), len(columns.classes or columns.targets)
+    if sizes != (len(inputs), len(targets)):
+        raise ValueError(
+            f"columns describes {sizes[0]} inputs and {sizes[1]} outputs, but the samples have "
+            f"{len(inputs)} and {len(targets)}."
+        )
+    classes = tuple(map(label_text, columns.classes)) if labels else ()
+    return Dataset(inputs, targets, classes, columns)
+
+
+def _checked(x: Data, t: Data, task: str | None) -> _Checked:
     if task not in (None, *TASKS):
         raise ValueError(f"task must be 'classify' or 'regress', got {task!r}.")
     inputs = _known(x, "x")
@@ -43,22 +75,23 @@ def as_samples(x: Data, t: Data, task: str | None) -> Dataset:
         if task == "regress":
             raise ValueError(f"task='regress' needs numbers as targets, got {labels[0]!r}.")
         check_same_samples(inputs, np.empty((1, len(labels))))
-        return _classes(inputs, *np.unique(labels, return_inverse=True))
+        values, codes = np.unique(labels, return_inverse=True)
+        return _classes(inputs, values.tolist(), codes)
     targets = _known(t, "t")
     check_same_samples(inputs, targets)
     if (task or _evident_task(targets)) == "regress":
         if not np.ptp(targets, axis=1).any():
             raise ValueError("The targets are the same in every sample: there is nothing to learn.")
-        return Dataset(inputs, targets, ())
+        return inputs, targets, ()
     if len(targets) == 1:
         values, codes = np.unique(targets[0], return_inverse=True)
-        return _classes(inputs, [number_text(value) for value in values.tolist()], codes)
+        return _classes(inputs, values.tolist(), codes)
     if not _is_one_hot(targets):
         raise ValueError(
             f"task='classify' needs one target of labels, or one-hot targets with a single 1 per "
             f"sample, but the {len(targets)} targets are neither. Choose one, or task='regress'."
         )
-    return _classes(inputs, [str(i + 1) for i in range(len(targets))], targets.argmax(axis=0))
+    return _classes(inputs, [i + 1.0 for i in range(len(targets))], targets.argmax(axis=0))
 
 
 def _known(data: Data, name: str) -> Array:
@@ -113,8 +146,8 @@ def _evident_task(t: Array) -> str:
     return "regress"
 
 
-def _classes(x: Array, labels: Iterable[Any], codes: Any) -> Dataset:
-    names = tuple(map(str, labels))
+def _classes(x: Array, labels: list[Label], codes: Any) -> _Checked:
+    names = tuple(map(label_text, labels))
     sizes = np.bincount(codes, minlength=len(names))
     if np.count_nonzero(sizes) < 2:
         raise ValueError(f"Every sample is of class {names[codes[0]]!r}: two classes are needed.")
@@ -129,4 +162,4 @@ def _classes(x: Array, labels: Iterable[Any], codes: Any) -> Dataset:
             notice(f"{other!r} and {name!r} count as two classes. If they are one, spell it once.")
     if (sizes == 1).any():
         notice(f"Class {names[(sizes == 1).argmax()]!r} has only one sample. Is it misspelt?")
-    return Dataset(x, (np.arange(len(names))[:, None] == codes).astype(np.float64), names)
+    return x, (np.arange(len(names))[:, None] == codes).astype(np.float64), tuple(labels)

@@ -18,6 +18,7 @@ from nnclone.stream import private_stream
 from nnclone.studies.builders import BUILDERS, Builder, backpropagation
 from nnclone.studies.networks import is_designed, is_trained, parameter_spelling, prepared
 from nnclone.toolbox.radial import quiet_designs
+from nnclone.toolbox.rescaling import squared_unit
 
 
 class Combination(NamedTuple):
@@ -30,6 +31,7 @@ class Combination(NamedTuple):
     transfer: tuple[str, ...] | None
     spread: float | None
     params: dict[str, Any]
+    rescales: bool = False  # the builder is ours, and avoids the traps of newff
 
     def built(self, x: Array, t: Array) -> Network:
         """Return a copy of the network that the builder makes."""
@@ -42,6 +44,8 @@ class Combination(NamedTuple):
             choices["spread"] = self.spread
         if self.trainer and _takes(self.builder, "trainer"):
             choices["trainer"] = self.trainer
+        if self.rescales:
+            choices["rescale"] = True
         with quiet_designs():
             net = self.builder(x.copy(), t.copy(), **choices)
         if not isinstance(net, Network):
@@ -60,7 +64,13 @@ class Combination(NamedTuple):
         for name, value in self.params.items():
             net.trainParam[name] = value
         net.trainParam.showWindow = net.trainParam.showCommandLine = False
+        if self.rescales and net.trainParam.goal:
+            net.trainParam.goal /= self.error_unit(net)
         return prepared(net, x, t)
+
+    def error_unit(self, net: Network) -> float:
+        """Return the factor from the performance in training to that in the targets' own units."""
+        return squared_unit(net) if self.rescales else 1.0
 
 
 def _takes(builder: Builder, name: str) -> bool:

@@ -6,27 +6,32 @@ import numpy as np
 
 from nnclone.optimize.trainer import Stop
 from nnclone.studies import statistics
+from nnclone.studies.measures import MEASURES
 from nnclone.studies.runs import Row, Study, column, has_failed
-
-
-def _score_name(study: Study) -> str:
-    """Return the column that ranks the settings."""
-    return f"{study.scored_set}_{'accuracy' if study.samples.classes else 'rmse'}"
 
 
 def summarise(study: Study, labels: dict[str, Row], groups: dict[str, list[Row]]) -> list[Row]:
     """Return a row per setting. `labels` has its first columns, and `groups` its runs."""
-    score, classifies = _score_name(study), bool(study.samples.classes)
-    scores = np.array([column(runs, score) for runs in groups.values()])
-    verdicts = statistics.verdicts(-scores if classifies else scores, study.design)
+    scores = np.array([column(runs, study.score) for runs in groups.values()])
+    verdicts = statistics.verdicts(study.measure.sign * scores, study.design)
     return [
         labels[name]
-        | {"score": score}
-        | statistics.spread(own, study.design, classifies)
+        | {"score": study.score}
+        | statistics.spread(own, study.design, study.measure, _efficiency(study))
         | verdict
+        | {"outliers": statistics.outliers(own)}
         | _tally(runs)
         for (name, runs), own, verdict in zip(groups.items(), scores, verdicts, strict=True)
     ]
+
+
+def _efficiency(study: Study) -> float:
+    """A mean of k recalls varies like an accuracy on k^2 / sum(1 / class size) samples."""
+    if study.measure is not MEASURES["balanced_accuracy"]:
+        return 1.0
+    shares = study.samples.t.mean(axis=1)
+    shares = shares[shares > 0]
+    return float(len(shares) ** 2 / np.sum(1 / shares))
 
 
 def _tally(runs: list[Row]) -> Row:

@@ -7,7 +7,7 @@ import numpy as np
 
 from nnclone.arrays import as_count
 from nnclone.files.atomic import FileName
-from nnclone.studies import display
+from nnclone.studies import display, notes
 from nnclone.studies.comparison import Comparison
 from nnclone.studies.folder import Folder, csv_bytes, png_bytes, text_bytes
 from nnclone.studies.formats import Sheet, counted, digits, paragraph
@@ -179,7 +179,7 @@ def _protocol(seeds: int, divide: bool) -> str:
 def _key(rows: list[Row]) -> str:
     return (
         "'below/equal/above' counts our runs against the thesis's figure. Epochs and seconds are "
-        f"means per run. {display.verdict_note(rows)}"
+        f"means per run. {notes.verdict_key(rows)}"
     )
 
 
@@ -211,8 +211,8 @@ def _report(findings: _Findings) -> str:
         "## One run",
         f"The 4-8-3 network under seed 1 reached {run['test_accuracy']:.0f}% on the test samples "
         f"and ended at epoch {run['epochs']}: {run['stop']} The thesis's final run met the goal at "
-        f"epoch {FINAL_EPOCHS}. A test curve in the performance plot is that of newff's own "
-        "division.",
+        f"epoch {FINAL_EPOCHS}. The test curve in the performance plot is that of the 50 "
+        "test samples.",
     ]
     for name, caption in RUN_CAPTIONS.items():
         parts += [f"### {caption}", f"![{caption}]({name})"]

@@ -77,9 +77,9 @@ def measure(name: str, seeds: int) -> Sheet:
     """Run all trainers on one problem, and list the best first."""
     problem = PROBLEMS[name]
     seeds = math.ceil(seeds * problem.seed_share)
-    rows = compare(
-        *problem.data(), trainers=BUILT_IN_TRAINERS, seeds=seeds, **problem.options
-    ).summary
+    # As a MATLAB script would train them, and one at a time, because the tables show seconds.
+    options: dict[str, Any] = dict(problem.options, stratify=False, matlab_scaling=True, jobs=1)
+    rows = compare(*problem.data(), trainers=BUILT_IN_TRAINERS, seeds=seeds, **options).summary
     if "goal_met" in rows[0]:
         rows.sort(
             key=lambda r: (np.nan_to_num(r["median_seconds_to_goal"], nan=np.inf), -r["goal_met"])

@@ -4,6 +4,7 @@ A process that is killed cannot tidy up, so each worker watches its parent itsel
 """
 
 import os
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -11,6 +12,30 @@ from functools import partial
 from typing import Any
 
 _SECONDS_BETWEEN_LOOKS = 0.2
+_SECONDS_TO_START = 1.5  # a worker imports NumPy, SciPy and nnclone
+
+
+def is_configured() -> bool:
+    """Tell whether ``joblib.parallel_config`` has chosen the workers, or this is one of them."""
+    from joblib.parallel import LokyBackend, get_active_backend
+
+    backend, jobs = get_active_backend()
+    return jobs is not None or not isinstance(backend, LokyBackend)
+
+
+def free_cores() -> int:
+    """Return how many workers may start unasked. A worker or a frozen program starts none."""
+    from multiprocessing import parent_process
+
+    from joblib import cpu_count
+
+    is_worker = parent_process() or threading.current_thread() is not threading.main_thread()
+    return 1 if is_worker or getattr(sys, "frozen", False) else int(cpu_count())
+
+
+def repay(workers: int, seconds: float) -> bool:
+    """Tell whether so many workers save more than their start costs, on so much work."""
+    return workers > 1 and seconds * (1 - 1 / workers) > _SECONDS_TO_START
 
 
 def parallel(jobs: int | None, **options: Any) -> Any:

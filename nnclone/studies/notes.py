@@ -1,0 +1,214 @@
+"""The notes under a comparison's table, in words that a report can quote."""
+
+import math
+from collections.abc import Sequence
+
+from nnclone.studies import statistics
+from nnclone.studies.display import p_text, score_text
+from nnclone.studies.formats import counted, digits
+from nnclone.studies.measures import FEW_SAMPLES, MEASURES, has_unequal_classes
+from nnclone.studies.runs import FAILED, Row, Study, has_failed
+from nnclone.studies.statistics import BEST, UNDECIDED, UNRANKED, UNTESTED, WORSE, WORSE_HERE
+
+_MOST_NAMED = 6
+_VERDICTS = {
+    UNDECIDED: "'undecided': not significantly different from the best, which does not prove "
+    "equivalence.",
+    WORSE_HERE: "'worse here': significantly worse on this data set only.",
+    WORSE: "'worse': significantly worse, also allowing for the sampling of the data.",
+    UNRANKED: "'not ranked': some runs have no score, and the figures cover only the others.",
+    UNTESTED: "One run allows no significance test: use more seeds.",
+}
+
+
+def notes(
+    study: Study, summary: Sequence[Row], runs: Sequence[Row], smallest: Row | None
+) -> list[str]:
+    """Say what the table shows, and what it does not."""
+    texts = [_findings(study, summary, smallest)]
+    if len(summary) > 1:
+        texts.append(f"{_tests(study, summary)} {_meanings(summary)}".strip())
+    texts += [_interval(study, summary), _outliers(summary)]
+    texts += _class_notes(study) if study.samples.classes else _target_notes(study, summary)
+    return [text for text in texts + _run_notes(study, summary, runs) if text]
+
+
+def verdict_key(summary: Sequence[Row]) -> str:
+    """Explain the verdicts of several tables at once."""
+    return (
+        "Each setting was compared with the best by two-sided paired t-tests at the 5% level, with "
+        f"the Bonferroni correction for all pairs of settings. {_meanings(summary)}"
+    )
+
+
+def _meanings(summary: Sequence[Row]) -> str:
+    given = {row["verdict"] for row in summary}
+    return " ".join(meaning for verdict, meaning in _VERDICTS.items() if verdict in given)
+
+
+def _p(p: float) -> str:
+    return f"p {p_text(p)}" if p < 0.001 else f"p = {p_text(p)}"
+
+
+def _listed(rows: Sequence[Row], p_name: str) -> str:
+    if len(rows) > _MOST_NAMED:
+        low, high = min(row[p_name] for row in rows), max(row[p_name] for row in rows)
+        return f"{len(rows)} settings (p from {p_text(low)} to {p_text(high)})"
+    return "; ".join(f"{row['setting']} ({_p(row[p_name])})" for row in rows)
+
+
+def _findings(study: Study, summary: Sequence[Row], smallest: Row | None) -> str:
+    best = next((row for row in summary if row["verdict"] == BEST), None)
+    if best is None or len(summary) == 1:
+        return ""
+    extreme = "lowest" if study.measure.sign > 0 else "highest"
+    value = score_text(best, "mean") + "%" * study.measure.is_percent
+    if not math.isnan(best["sd"]):
+        interval = f"{score_text(best, 'ci_low')} to {score_text(best, 'ci_high')}"
+        value += f" (SD {score_text(best, 'sd')}, 95% CI {interval})"
+    score = f"{'test' if study.design.held_out else 'training'} {study.measure.words}"
+    sentences = [f"The {extreme} mean {score} was {value}, for {best['setting']}."]
+    main_p = "p_new_data" if study.design.varies_test_set else "p_these_samples"
+    for verdict, opening, p_name in (
+        (WORSE, "Significantly worse", main_p),
+        (WORSE_HERE, "Significantly worse on this data set only", "p_these_samples"),
+        (UNDECIDED, "Not significantly different", main_p),
+    ):
+        if rows := [row for row in summary if row["verdict"] == verdict]:
+            sentences.append(f"{opening}: {_listed(rows, p_name)}.")
+    if smallest and smallest["weights"] < max(row["weights"] for row in summary):
+        if smallest is not best:
+            sentences.append(
+                f"The smallest network that was not significantly worse is {smallest['setting']} "
+                f"({smallest['weights']} weights against {best['weights']}, mean "
+                f"{score_text(smallest, 'mean')}, {_p(smallest[main_p])})."
+            )
+        elif any(row["weights"] < best["weights"] for row in summary):
+            sentences.append("It is also the smallest network that was not significantly worse.")
+    return " ".join(sentences)
+
+
+def _tests(study: Study, summary: Sequence[Row]) -> str:
+    design = study.design
+    pairs = math.comb(sum(row["verdict"] != UNRANKED for row in summary), 2)
+    if not pairs or len(design.trials()) == 1:
+        return ""
+    over_seeds = f"a paired t-test over the seeds (df = {design.seeds - 1})"
+    if not design.varies_test_set:
+        text = f"Each setting was compared with the best by {over_seeds}."
+    else:
+        text = (
+            "Each setting was compared with the best by the corrected resampled t-test (Nadeau and "
+            f"Bengio, 2003; df = {statistics.degrees_of_freedom(design)}), which allows for the "
+            "overlap of the splits and gives the column p."
+        )
+        if design.seeds > 1:
+            text += f" Differences on this data set only were tested by {over_seeds}."
+    adjusted = f", and p-values are Bonferroni-adjusted for {pairs} pairwise comparisons"
+    return f"{text} The tests are two-sided at the 5% level{adjusted * (pairs > 1)}."
+
+
+def _interval(study: Study, summary: Sequence[Row]) -> str:
+    if study.design.varies_test_set:
+        text = (
+            "The confidence interval (CI) is for the expected score on new samples from the same "
+            "population, with Nadeau and Bengio's approximate correction of the variance. "
+            "The standard deviation (SD) is that of single runs."
+        )
+        if study.design.splitter.groups is None and not study.design.splitter.in_time:
+            text += " The samples are assumed to be independent."
+    else:
+        text = (
+            "All runs were scored on the same samples, so the confidence interval (CI) does not "
+            "cover the variation between samples."
+        )
+    bias = " The best mean is optimistically biased, because it was selected on the same scores."
+    return text + bias * (len(summary) > 1)
+
+
+def _outliers(summary: Sequence[Row]) -> str:
+    spoilt = [
+        f"{row['setting']} ({row['outliers']} of {row['runs']} runs)"
+        for row in summary
+        if row["outliers"]
+    ]
+    if not spoilt:
+        return ""
+    named = "; ".join(spoilt) if len(spoilt) <= _MOST_NAMED else f"{len(spoilt)} settings"
+    return (
+        f"Outliers (modified z-score above 3.5) shift the mean of {named}, so the median is given "
+        "too. They are included in the tests, and lower their power."
+    )
+
+
+def _class_notes(study: Study) -> list[str]:
+    texts, t, classes = [], study.samples.t, study.samples.classes
+    shares = t.mean(axis=1)
+    if has_unequal_classes(study.samples):
+        texts.append(
+            f"The classes are imbalanced: always answering {classes[shares.argmax()]} would score "
+            f"{shares.max():.1%} in accuracy, and {classes[shares.argmin()]} is {shares.min():.1%} "
+            "of the samples. Balanced accuracy is the mean recall of the classes, and is "
+            f"{1 / len(classes):.1%} by chance."
+        )
+    if study.measure is not MEASURES["accuracy"]:
+        trials = study.design.trials()
+        scored = (t[:, study.design.draw(*trial).scored] for trial in trials)
+        if lacking := sum(not own.any(axis=1).all() for own in scored):
+            texts.append(
+                f"A class is missing from {lacking} of the {counted(len(trials), 'test set')}, so "
+                f"{study.measure.words} gives it too little weight. Hold out more samples per run."
+            )
+    if (weights := study.class_weights) is not None:
+        listed = ", ".join(f"{c} {w:g}" for c, w in zip(classes, weights.fixed, strict=False))
+        rule = listed or "inversely proportional to the class frequencies"
+        texts.append(f"Training errors were weighted by class ({rule}).")
+    return texts
+
+
+def _target_notes(study: Study, summary: Sequence[Row]) -> list[str]:
+    texts, names = [], study.samples.columns.targets
+    best = next((row for row in summary if row["verdict"] == BEST), None)
+    if len(names) > 1:
+        texts.append(
+            "RMSE and MAE pool the targets in their own units, so the widest one weighs most. "
+            "R2 is the mean over the targets."
+        )
+    if len(names) > 1 and best:
+        each = (best[f"mean_{study.scored_set}_r2_{row + 1}"] for row in range(len(names)))
+        lowest, name = min(zip(each, names, strict=True))
+        if not math.isnan(lowest):
+            texts[-1] += f" For {best['setting']}, its lowest was {digits(lowest)}, on {name}."
+    if 0 < study.design.held_out < FEW_SAMPLES:
+        texts.append(
+            "With so few samples per run, the mean RMSE is too low and R2 erratic: report the "
+            "root of mean_test_mse in the full summary."
+        )
+    return texts
+
+
+def _run_notes(study: Study, summary: Sequence[Row], runs: Sequence[Row]) -> list[str]:
+    texts = []
+    if "mean_neurons" in summary[0]:
+        texts.append(
+            "Settings that list neurons are designed, not trained: they use every sample that is "
+            "not held out, and their seconds are those of the design."
+            + " They use no class weights."
+            * (study.class_weights is not None)
+        )
+    if "goal_met" in summary[0]:
+        texts.append("Seconds to the goal are a median. A run that misses it counts as infinite.")
+    if any(row["untrained"] for row in summary):
+        texts.append(
+            "'untrained' runs never improved on their starting weights, and are scored with those. "
+            "With gradient descent, lower lr."
+        )
+    if any(row["diverged"] for row in summary):
+        texts.append("Runs that diverged are scored with their best weights before that.")
+    if failed := [run for run in runs if has_failed(run)]:
+        first = failed[0]
+        texts.append(
+            f"{len(failed)} of {len(runs)} runs failed. The first was {first['setting']} under "
+            f"seed {first['seed']}: {first['stop'].removeprefix(FAILED)}"
+        )
+    return texts
