@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
+_ROOT = Path(__file__).parent.parent
 
 # XLA sizes its pools by the cores that it may use and obeys no variable, hence the affinity.
 _WORKER = """
@@ -24,18 +25,28 @@ print("\\n" + json.dumps(result))
 """
 
 
-@cache
-def isolated(target: str, *arguments: str | int, one_thread: bool = True) -> Any:
-    """Call ``module.function`` of this package in a new process, once per run."""
+def _environment(one_thread: bool) -> dict[str, str]:
     environment = {k: v for k, v in os.environ.items() if k not in THREAD_VARIABLES}
     environment["MPLBACKEND"] = "Agg"
     environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
     if one_thread:
         environment |= dict.fromkeys(THREAD_VARIABLES, "1")
+    return environment
+
+
+def run_module(name: str) -> None:
+    """Run one of this package's programs in a new process, with one thread."""
+    print(flush=True)
+    subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], env=_environment(True), cwd=_ROOT)
+
+
+@cache
+def isolated(target: str, *arguments: str | int, one_thread: bool = True) -> Any:
+    """Call ``module.function`` of this package in a new process, once per run."""
     finished = subprocess.run(
         [sys.executable, "-c", _WORKER, json.dumps([target, arguments, one_thread])],
-        env=environment,
-        cwd=Path(__file__).parent.parent,
+        env=_environment(one_thread),
+        cwd=_ROOT,
         capture_output=True,
         encoding="utf-8",
         errors="replace",

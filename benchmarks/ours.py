@@ -1,6 +1,9 @@
 """nnclone's side of each comparison, through its public calls alone."""
 
+from functools import partial
 from typing import Any
+
+import numpy as np
 
 import nnclone as nn
 from benchmarks.measuring import best_of, peak_megabytes, per_call, timed
@@ -65,6 +68,25 @@ def simulation(name: str) -> dict[str, float]:
     net = network(work, x)
     seconds, y = best_of(lambda: nn.sim(net, x), 1 if work is MILLION else 0.2)
     return {"seconds": seconds, "mean_square": (y**2).mean()}
+
+
+def unavoidable(name: str) -> dict[str, float]:
+    """Seconds of the bare products and of `exp`, in the cache: for an epoch, or for one `sim`."""
+    work = MILLION if name == "million" else WORKLOADS[name]
+    width = min(work.samples, 500)
+    calls: dict[str, list[Any]] = {"BLAS": [], "exp": []}
+    for number, (weights, _) in enumerate(work.layers()):
+        (neurons, inputs), fill = weights.shape, np.random.default_rng(0).standard_normal
+        a, n, gradient = fill((inputs, width)), fill((neurons, width)), np.empty(weights.shape)
+        calls["BLAS"].append(partial(weights.dot, a, np.empty_like(n)))
+        if work is not MILLION:
+            calls["BLAS"].append(partial(n.dot, a.T, gradient))
+        if work is not MILLION and number:
+            calls["BLAS"].append(partial(weights.T.dot, n, np.empty_like(a)))
+        if number < len(work.sizes) - 2:
+            calls["exp"].append(partial(np.exp, n, np.empty_like(n)))
+    blocks = work.samples / width
+    return {part: blocks * sum(per_call(call, 10) for call in calls[part]) for part in calls}
 
 
 def by_threads(name: str) -> dict[str, float]:

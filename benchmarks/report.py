@@ -9,6 +9,8 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_info
 
+from benchmarks.processor import kind
+
 _PACKAGES = "nnclone numpy scipy torch torch-levenberg-marquardt jax jaxopt optax pyrenn"
 
 
@@ -52,7 +54,7 @@ def _processor() -> str:
     return platform.processor() or platform.machine()
 
 
-def machine() -> None:
+def machine() -> str:
     import_module("scipy.linalg")  # loads both BLAS libraries
     versions = [f"Python {platform.python_version()}"]
     for package in [*_PACKAGES.split(), "scikit-learn"]:
@@ -62,7 +64,14 @@ def machine() -> None:
         f"{pool['internal_api']} {pool['version']} ({pool.get('architecture')} kernel)"
         for pool in threadpool_info()
     }
-    print(f"# Benchmarks\n\n- {_processor()}, {os.cpu_count()} cores, {platform.system()}")
-    print(f"- {', '.join(versions)}\n- {', '.join(sorted(libraries))}")
+    lines = [
+        f"{_processor()}, {os.cpu_count()} cores, {platform.system()}",
+        f"Kind of run: **{kind()}**",
+        ", ".join(versions),
+        ", ".join(sorted(libraries)),
+    ]
+    if kind() == "mixed":
+        lines.append("Only some libraries use AVX-512. Unset OPENBLAS_CORETYPE, or pass --avx2.")
     if not hasattr(os, "sched_setaffinity"):
-        print("- This system cannot pin a process to one core, so JAX may use several.")
+        lines.append("This system cannot pin a process to one core, so JAX may use several.")
+    return "# Benchmarks\n\n" + "\n".join(f"- {line}" for line in lines)

@@ -135,10 +135,12 @@ def _measure(job: Job) -> dict[str, float]:
     return {"seconds": seconds, "megabytes": peak / 1e6}
 
 
-def measure_all() -> dict[str, list[dict[str, float]]]:
+def measure_all(
+    jobs: dict[str, Callable[[int, Path], Job]] = JOBS,
+) -> dict[str, list[dict[str, float]]]:
     results = {}
     with tempfile.TemporaryDirectory() as folder:
-        for name, prepare in JOBS.items():
+        for name, prepare in jobs.items():
             prepare(1, Path(folder))()  # loads what the job imports
             results[name] = [_measure(prepare(size, Path(folder))) for size in (1, 10)]
     return results

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from statistics import geometric_mean
+from typing import Any, NamedTuple
 
 from benchmarks.measuring import isolated
 from benchmarks.report import agreement, at_least, duration, table, verdict
@@ -9,10 +10,35 @@ from benchmarks.workloads import GRADIENT_EPOCHS, WORKLOADS
 
 Row = dict[str, str]
 
-LM_TARGETS = {"W1": 2.5, "W2": 8, "W3": 4, "W4": 15, "W5": 2.5, "W6": 10}
+# Geometric means over the fastest peer, without AVX-512 and with it.
+TARGETS = {"lm": (5, 7), "gradient": (1.5, 2), "sim": (2, 2)}
 LM_PEERS = {"torch-lm": "with_torch", "jaxopt": "with_jax", "pyrenn": "with_pyrenn"}
 LARGEST_MATRIX = 500e6  # bytes; a peer that stores a larger one holds gigabytes in all
 NOISE = 0.95  # two equal timings can differ by this ratio
+
+
+class Plan(NamedTuple):
+    """What the user asked for, and the kind of processor."""
+
+    names: list[str]
+    peers: bool
+    one_thread: bool
+    kind: str
+
+    def measure(self, target: str, *arguments: str | int) -> Any:
+        return isolated(target, *arguments, one_thread=self.one_thread)
+
+    def target(self, job: str) -> float:
+        return TARGETS[job][self.kind == "AVX-512"]
+
+    @property
+    def threads(self) -> str:
+        return "One thread" if self.one_thread else "Each library's default threads"
+
+
+def _mean_row(last: Row, ratios: list[float], target: float) -> Row:
+    mean = at_least(geometric_mean(ratios), target)
+    return dict.fromkeys(last, "") | {"workload": "geometric mean", "speed-up": mean}
 
 
 def _label(name: str) -> str:
@@ -20,10 +46,10 @@ def _label(name: str) -> str:
     return f"{name}: {'-'.join(map(str, work.sizes))}, {work.samples:,} samples"
 
 
-def _lm_row(name: str, peers: bool) -> Row:
+def _lm_row(name: str, plan: Plan, ratios: list[float]) -> Row:
     work = WORKLOADS[name]
-    ours = isolated("ours.per_epoch", name, "trainlm", work.lm_epochs)
-    bayes = isolated("ours.per_epoch", name, "trainbr", work.lm_epochs)["seconds"]
+    ours = plan.measure("ours.per_epoch", name, "trainlm", work.lm_epochs)
+    bayes = plan.measure("ours.per_epoch", name, "trainbr", work.lm_epochs)["seconds"]
     ratio = bayes / ours["seconds"]
     row = {
         "workload": _label(name),
@@ -32,7 +58,7 @@ def _lm_row(name: str, peers: bool) -> Row:
         "trainbr": duration(bayes),
         "trainbr / trainlm": f"{ratio:.2f} (1.6: {verdict(ratio <= 1.6)})",
     }
-    if not peers:
+    if not plan.peers:
         return row
     matrix = 8 * work.weight_count * max(work.errors, work.weight_count)  # J or J'J
     results = {}
@@ -40,13 +66,14 @@ def _lm_row(name: str, peers: bool) -> Row:
         if peer != "torch-lm" and matrix > LARGEST_MATRIX:
             row[peer] = f"skipped: {matrix / 1e6:.0f} MB matrix"
             continue
-        results[peer] = isolated(f"peers.{module}.levenberg", name)
+        results[peer] = plan.measure(f"peers.{module}.levenberg", name)
         row[peer] = duration(results[peer]["seconds"])
     fastest = min(result["seconds"] for result in results.values())
-    row["speed-up"] = at_least(fastest / ours["seconds"], LM_TARGETS[name])
+    ratios.append(fastest / ours["seconds"])
+    row["speed-up"] = at_least(ratios[-1], 1)
     row["with jaxopt as released"] = "the same"
     if "jaxopt" in results and results["jaxopt"]["seconds"] == fastest:
-        released = results | {"jaxopt": isolated("peers.with_jax.levenberg", name, False)}
+        released = results | {"jaxopt": plan.measure("peers.with_jax.levenberg", name, False)}
         seconds = min(result["seconds"] for result in released.values())
         row["with jaxopt as released"] = f"{seconds / ours['seconds']:.2f}x"
     row["loss"] = f"{ours['loss']:.3g}"
@@ -58,24 +85,40 @@ def _lm_row(name: str, peers: bool) -> Row:
     return row
 
 
-def lm(names: list[str], peers: bool) -> None:
+def _lm_rows(plan: Plan) -> Iterator[Row]:
+    ratios: list[float] = []
+    for name in plan.names:
+        yield (row := _lm_row(name, plan, ratios))
+    if plan.peers:
+        yield _mean_row(row, ratios, plan.target("lm"))
+
+
+def lm(plan: Plan) -> None:
     table(
         "Levenberg-Marquardt, per epoch",
-        "One thread; targets are in brackets. Loss differences are relative. jaxopt has another "
-        "damping rule, so its loss is not compared; its time is per trial step, once compiled, "
+        f"{plan.threads}; targets are in brackets. Loss differences are relative. jaxopt has "
+        "another damping rule, so its loss is not compared; its time is per trial step, once compiled, "
         "and with a faster Jacobian than the released version can be given.",
-        (_lm_row(name, peers) for name in names),
+        _lm_rows(plan),
     )
 
 
-def _gradient_rows(trainer: str, names: list[str], peers: bool) -> Iterator[Row]:
+def _shares(name: str, seconds: float) -> str:
+    """Say how much of one pass over the samples the bare products and `exp` take."""
+    parts = isolated("ours.unavoidable", name)
+    return ", ".join(f"{part} {100 * time / seconds:.0f}%" for part, time in parts.items())
+
+
+def _gradient_rows(trainer: str, plan: Plan) -> Iterator[Row]:
     ratios = []
-    for name in names:
-        ours = isolated("ours.cold", name, trainer)
+    for name in plan.names:
+        ours = plan.measure("ours.cold", name, trainer)
         row = {"workload": _label(name), trainer: duration(ours["seconds"])}
-        if peers:
-            optax = isolated("peers.with_jax.cold", name, trainer)
-            scikit = isolated("peers.with_sklearn.cold", name)
+        if plan.one_thread:
+            row["of which"] = _shares(name, ours["seconds"] / GRADIENT_EPOCHS)
+        if plan.peers:
+            optax = plan.measure("peers.with_jax.cold", name, trainer)
+            scikit = plan.measure("peers.with_sklearn.cold", name)
             ratios.append(min(optax["seconds"], scikit["seconds"]) / ours["seconds"])
             row["optax"] = duration(optax["seconds"])
             row["scikit-learn"] = duration(scikit["seconds"])
@@ -88,12 +131,11 @@ def _gradient_rows(trainer: str, names: list[str], peers: bool) -> Iterator[Row]
             else:
                 row["optax's loss"] = f"{optax['loss']:.3g}"
         yield row
-    if peers:
-        mean = at_least(geometric_mean(ratios), 1.5)
-        yield dict.fromkeys(row, "") | {"workload": "geometric mean", "speed-up": mean}
+    if plan.peers:
+        yield _mean_row(row, ratios, plan.target("gradient"))
 
 
-def gradient(names: list[str], peers: bool) -> None:
+def gradient(plan: Plan) -> None:
     notes = {
         "traingdm": "Loss differences are relative. scikit-learn's momentum starts from rest, "
         "so its loss is near ours, not equal.",
@@ -103,8 +145,8 @@ def gradient(names: list[str], peers: bool) -> None:
     for trainer, note in notes.items():
         table(
             f"{trainer}, {GRADIENT_EPOCHS:,} epochs from a cold call",
-            f"One thread, in a new process, with compiling but without imports. {note}",
-            _gradient_rows(trainer, names, peers),
+            f"{plan.threads}, in a new process, with compiling but without imports. {note}",
+            _gradient_rows(trainer, plan),
         )
 
 
@@ -113,17 +155,20 @@ def _call_row(call: str, result: str, target: str, met: bool | None) -> Row:
     return {"call": call, "nnclone": result, "target": target, "outcome": outcome}
 
 
-def _call_rows(peers: bool) -> Iterator[Row]:
-    ours = isolated("ours.simulation", "million")
+def _call_rows(plan: Plan) -> Iterator[Row]:
+    ours = plan.measure("ours.simulation", "million")
     result, met = duration(ours["seconds"]), None
-    if peers:
-        theirs = isolated("peers.with_sklearn.simulation")
+    if plan.peers:
+        theirs = plan.measure("peers.with_sklearn.simulation")
         ratio = theirs["seconds"] / ours["seconds"]
         difference = agreement(ours["mean_square"], theirs["mean_square"], 1e-12)
         result += f", {ratio:.2f}x ({duration(theirs['seconds'])}; output difference {difference})"
-        met = ratio >= 1.5
-    yield _call_row("sim, 8-20-1, a million samples", result, "1.5x scikit-learn", met)
-    short = isolated("ours.short_calls")
+        met = ratio >= plan.target("sim")
+    if plan.one_thread:
+        result += f"; {_shares('million', ours['seconds'])}"
+    target = f"{plan.target('sim')}x scikit-learn"
+    yield _call_row("sim, 8-20-1, a million samples", result, target, met)
+    short = plan.measure("ours.short_calls")
     importing = min(isolated("startup.beyond_numpy", attempt) for attempt in range(5))
     for call, seconds, limit in [
         ("sim, 4-8-3, one sample", short["one"], 15e-6),
@@ -134,13 +179,13 @@ def _call_rows(peers: bool) -> Iterator[Row]:
         ("import nnclone, beyond NumPy", importing, 60e-3),
     ]:
         yield _call_row(call, duration(seconds), duration(limit), seconds <= limit)
-    peak = isolated("ours.training_memory")
+    peak = plan.measure("ours.training_memory")
     result, met = ("", None) if peak is None else (f"{peak:.0f} MB", peak < 500)
     yield _call_row("process memory, trainlm, 8-20-1, a million samples", result, "500 MB", met)
 
 
-def calls(names: list[str], peers: bool) -> None:
-    table("Single calls", "One thread, the best of several timings.", _call_rows(peers))
+def calls(plan: Plan) -> None:
+    table("Single calls", f"{plan.threads}, the best of several timings.", _call_rows(plan))
 
 
 def _thread_rows(names: list[str]) -> Iterator[Row]:
@@ -158,13 +203,13 @@ def _thread_rows(names: list[str]) -> Iterator[Row]:
             }
 
 
-def threads(names: list[str], peers: bool) -> None:
+def threads(plan: Plan) -> None:
     note = f"Training is per epoch. A gain of {NOISE}x counts as no slower, to allow for noise."
-    table("Default threads against one", note, _thread_rows(names))
+    table("Default threads against one", note, _thread_rows(plan.names))
 
 
-def _scaling_rows() -> Iterator[Row]:
-    for name, (small, large) in isolated("scaling.measure_all").items():
+def _scaling_rows(module: str) -> Iterator[Row]:
+    for name, (small, large) in isolated(f"{module}.measure_all").items():
         yield {
             "job": name,
             "time": duration(small["seconds"]),
@@ -176,14 +221,25 @@ def _scaling_rows() -> Iterator[Row]:
         }
 
 
-def scaling(names: list[str], peers: bool) -> None:
+def scaling(plan: Plan) -> None:
     table(
         "Ten times the size",
         "One thread; training is per epoch. What grows is the 1,000 samples, rows or inputs, the "
         "100 plotted epochs, or compare's 2 seeds. Memory is the call's peak by tracemalloc, which "
         "sees Python and NumPy but not what other compiled libraries allocate.",
-        _scaling_rows(),
+        _scaling_rows("scaling"),
     )
 
 
-SECTIONS = {section.__name__: section for section in (lm, gradient, calls, threads, scaling)}
+def features(plan: Plan) -> None:
+    table(
+        "The other features, at ten times the size",
+        "One thread. What grows is the 1,000 samples, rows, steps or loop passes. A command runs "
+        "in this process, so the start of Python is left out.",
+        _scaling_rows("features"),
+    )
+
+
+SECTIONS = {
+    section.__name__: section for section in (lm, gradient, calls, threads, scaling, features)
+}

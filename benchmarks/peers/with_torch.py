@@ -10,7 +10,6 @@ from benchmarks.measuring import best_of
 from benchmarks.workloads import MU, WORKLOADS, Workload
 
 torch.set_default_dtype(torch.float64)
-torch.set_num_threads(1)
 
 
 def _train(work: Workload, x: Any, t: Any, epochs: int, batch: int | None) -> float:
