@@ -1,9 +1,10 @@
 """Time series, other networks, files and commands, each at a size and at ten times that size."""
 
 import io
+import tempfile
 import warnings
 from collections.abc import Callable
-from contextlib import redirect_stdout
+from contextlib import chdir, redirect_stdout
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -86,7 +87,9 @@ def _with_files(call: Callable[[Path], Any], size: int, folder: Path) -> Job:
 
 
 def _command(line: str, folder: Path) -> None:
-    if status := main([word.replace("@", f"{folder}/") for word in line.split()]):
+    with tempfile.TemporaryDirectory() as results, chdir(results):
+        status = main([word.replace("@", f"{folder}/") for word in line.split()])
+    if status:
         raise RuntimeError(f"nnclone {line} ended with the status {status}")
 
 

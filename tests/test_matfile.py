@@ -41,7 +41,8 @@ def assert_same(loaded, saved):
     if isinstance(saved, Network):
         assert_same(contents(loaded), contents(saved))
     elif isinstance(saved, Struct | Port | UnsupportedNetwork) or hasattr(saved, "reverse_slope"):
-        assert_same(vars(loaded), vars(saved))
+        not_saved = {"left_out": ()} if isinstance(saved, Port) else {}  # it only serves a notice
+        assert_same(vars(loaded) | not_saved, vars(saved) | not_saved)
     elif isinstance(saved, dict):
         assert loaded.keys() == saved.keys()
         for name in saved:

@@ -174,6 +174,7 @@ def stored(path):
 
 @needs_records
 @pytest.mark.filterwarnings("ignore::nnclone.NnWarning")
+@pytest.mark.filterwarnings("ignore:The saved trainParam lacks")  # version 6 had fewer fields
 def test_matlabs_files_are_saved_again_as_they_were(tmp_path):
     for path in FOLDER.rglob("*.mat"):
         save(tmp_path / "again.mat", load(path))

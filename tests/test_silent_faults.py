@@ -117,7 +117,7 @@ FUNCTIONS = [name for name in nn.__all__ if inspect.isfunction(getattr(nn, name)
 def test_every_function_refuses_an_unknown_keyword(name, tmp_path):
     function, file = getattr(nn, name), tmp_path / "file.mat"
     nn.save(file, x=1)
-    examples = {"net": nn.newff(X, T, 2), "filename": file, "file": file}
+    examples = {"net": nn.newff(X, T, 2), "filename": file, "file": file, "C": [["a"]]}
     parameters = inspect.signature(function).parameters.values()
     required = [p for p in parameters if p.default is p.empty and p.kind is p.POSITIONAL_OR_KEYWORD]
     arguments = [examples.get(p.name, T if p.name == "t" else X) for p in required]
@@ -134,3 +134,19 @@ def test_defining_a_class_makes_no_field_legal():
 
     with pytest.raises(AttributeError, match="no field 'stride_of_mine'"):
         nn.fitnet().trainParam.stride_of_mine = 2
+
+
+@pytest.mark.filterwarnings("ignore:train returns the starting weights")
+def test_unknown_inputs_in_a_loop_count_all_the_steps_that_they_spoil():
+    u, net = np.linspace(0, 1, 50), nn.layrecnet(1, 2)
+    t, net.divideFcn, net.trainParam.epochs = np.sin(u), "", 1
+    u[10] = np.nan
+    with pytest.warns(nn.NnWarning, match="NaN at 40 of the 50 time steps"):
+        nn.train(net, nn.con2seq(u), nn.con2seq(t))
+
+
+def test_options_may_follow_x_where_there_are_no_targets(tmp_path):
+    net = nn.selforgmap([2, 2])
+    net.trainParam.epochs = 2
+    trained = nn.train(net, X, "CheckpointFile", tmp_path / "map.mat")
+    assert_array_equal(nn.load(tmp_path / "map.mat").checkpoint.net.IW[1, 1], trained.IW[1, 1])

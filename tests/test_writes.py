@@ -132,3 +132,25 @@ def test_a_changed_connection_keeps_the_other_weights(net):
     net.inputConnect = [1, 1]
     assert_allclose(net(X), before, rtol=0, atol=1e-15)
     assert not net.IW[2, 1].any()
+
+
+def test_weights_that_configuration_will_replace_are_said_to_be_lost():
+    net = nn.fitnet([3, 2])
+    with pytest.warns(nn.NnWarning, match=r"replace net\.b\[1\].*configure"):
+        net.b[1] = [1, 2, 3]
+    with pytest.warns(nn.NnWarning, match=r"replace net\.LW\[2, 1\]"):
+        net.LW[2, 1][:] = 1
+
+
+def test_a_write_in_place_after_resizing_is_kept(net):
+    net.layers[1].size, net.trainParam.epochs = 7, 0
+    net.IW[1, 1][:] = 1
+    assert_array_equal(nn.train(net, X, T).IW[1, 1], np.ones((7, 4)))
+
+
+def test_a_step_that_has_left_is_explained(net):
+    with pytest.raises(IndexError, match=r"no processing step 2.*change nothing"):
+        net.input.processParams[2].ymin = 0
+    unscaled = nn.configure(nn.fitnet(2), [0, 1, 2], [0, 1, 2])
+    with pytest.warns(nn.NnWarning, match="no longer has the processing mapminmax"):
+        nn.configure(unscaled, [0, 10, 20], [0, 1, 2])

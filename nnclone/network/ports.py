@@ -7,6 +7,7 @@ import numpy as np
 
 from nnclone.arrays import Array, row_ranges
 from nnclone.engine.losses import OutputMap
+from nnclone.errors import notice
 from nnclone.functions.processing import PROCESSING, Processing, fit
 from nnclone.functions.transforms import Rescale, Transform
 from nnclone.parameters import Parameters
@@ -31,6 +32,17 @@ def step(function: Any, **parameters: float) -> Step:
     return Step(processing, processing.parameters(parameters))
 
 
+def _fitted_step(unfitted: Step, data: Array, drop_idle: bool = True) -> Step | None:
+    """Return the step fitted to data, or None if it changes nothing and may be dropped."""
+    processing, parameters = unfitted.processing, unfitted.parameters
+    if drop_idle and processing.may_change and not processing.may_change(data, parameters):
+        return None
+    settings, transform = fit(processing, data, parameters)
+    if drop_idle and processing.is_idle(settings):
+        return None
+    return Step(processing, parameters, settings, transform)
+
+
 class Role(NamedTuple):
     """What a port stands for. Only an output has feedback."""
 
@@ -53,8 +65,10 @@ class Port:
         processed_ranges: Array | None = None,
         has_unknowns: bool = False,
         role: Role = _NO_ROLE,
+        left_out: Iterable[Step] = (),
     ) -> None:
         self.steps, self.role = tuple(steps), role
+        self.left_out = tuple(left_out)  # the steps that changed nothing on earlier data
         self.ranges = ranges
         self.processed_ranges = ranges if processed_ranges is None else processed_ranges
         self.has_unknowns = has_unknowns
@@ -65,6 +79,12 @@ class Port:
     def fitted(self, data: Array) -> "Port":
         """Return this port fitted to (rows, samples) data, less the steps that change nothing."""
         has_unknowns = bool(np.count_nonzero(np.isnan(data)))
+        if missed := [step.processing.name for step in self.left_out if _fitted_step(step, data)]:
+            notice(
+                f"This network no longer has the processing {', '.join(missed)}, because that "
+                "changed nothing on the data of its first configuration. As in MATLAB, it does not "
+                "come back for the new data. Make a new network, or set processFcns again."
+            )
         return self._fitted(row_ranges(data), has_unknowns, data, drop_idle=True)
 
     def _needs_samples(self, has_unknowns: bool) -> bool:
@@ -77,16 +97,16 @@ class Port:
         self, ranges: Array, has_unknowns: bool, samples: Array, drop_idle: bool = False
     ) -> "Port":
         data = samples if self._needs_samples(has_unknowns) else ranges
-        steps = []
-        for processing, parameters, _, _ in self.steps:
-            if drop_idle and processing.may_change and not processing.may_change(data, parameters):
+        steps, left_out = [], list(self.left_out)
+        for unfitted in self.steps:
+            fitted = _fitted_step(unfitted, data, drop_idle)
+            if fitted is None:
+                left_out.append(unfitted)
                 continue
-            settings, transform = fit(processing, data, parameters)
-            if drop_idle and processing.is_idle(settings):
-                continue
-            steps.append(Step(processing, parameters, settings, transform))
-            data = transform.apply(data) if transform.changes else data
-        return Port(steps, ranges, row_ranges(data), has_unknowns, self.role)
+            steps.append(fitted)
+            if fitted.transform and fitted.transform.changes:
+                data = fitted.transform.apply(data)
+        return Port(steps, ranges, row_ranges(data), has_unknowns, self.role, left_out)
 
     def with_steps(self, steps: Iterable[Step]) -> "Port":
         """Return the port with other steps: fitted now if its range is enough, else by `train`."""

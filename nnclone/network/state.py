@@ -162,13 +162,13 @@ class State:
                 new_part, old_part = topology.part(weights, *place), old.part(self.weights, *place)
                 if new_part.shape == old_part.shape:
                     new_part[...] = old_part
-                elif self.has_weights and self._is_drawn(*place):
+                elif self.has_weights and self.is_drawn(*place):
                     self.has_weights = False
         self.weights, self.initial_weights = weights, None
         for place in self.own_traits.keys() - topology.places():
             del self.own_traits[place]
 
-    def _is_drawn(self, layer: int, source: Source) -> bool:
+    def is_drawn(self, layer: int, source: Source) -> bool:
         """Say whether `initialise` gives this weight a value."""
         name = self.layer_traits[layer - 1].init_function
         if name in LAYER_INITS and LAYER_INITS[name].asks_the_weights:

@@ -96,7 +96,7 @@ def _listed_samples_as_cells(x: Data, t: Data) -> tuple[Data, Data]:
 def _notice_traps(state: State, rules: Rules, examples: Examples, problem: Problem) -> None:
     if not examples.in_cells:
         notice_matrix_as_series(state, examples.x.matrix(), problem.feed)
-    notice_unknown_inputs(problem.feed)
+    notice_unknown_inputs(state, problem.feed)
     if not rules.settings:
         notice("No weight of this network has a learnFcn, so adapt changes nothing.")
     settings = state.stored.get("adaptParam")

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from nnclone.arrays import Array, row_ranges
+from nnclone.engine.choice import simulate
 from nnclone.engine.problem import Feed
 from nnclone.errors import notice
 from nnclone.network.state import State
@@ -19,18 +20,27 @@ LOWER_RULE_RATES = (
 )
 
 
-def notice_unknown_inputs(feed: Feed) -> None:
+def notice_unknown_inputs(state: State, feed: Feed) -> None:
     """Say how many samples are left out because an input is NaN, even after the processing."""
     if not math.isnan(feed.x.sum()):
         return
     suspects = feed.x[:, np.isnan(feed.x).any(axis=0)]
-    if count := np.count_nonzero(np.isnan(feed.process(suspects)).any(axis=0)):
-        what = "samples have" if feed.steps == 1 else "time steps, over all sequences, have"
-        notice(
-            f"{count} of the {feed.x.shape[1]} {what} NaN in their inputs. As in MATLAB, the "
-            "outputs that depend on them are NaN, and training leaves those out. To use them, fill "
-            "the gaps, or put 'fixunknowns' first in the input's processFcns before you train."
+    count = np.count_nonzero(np.isnan(feed.process(suspects)).any(axis=0))
+    if not count:
+        return
+    total, topology = feed.steps * feed.sequences, state.topology
+    loss = f"{count} of the {total} samples have NaN in their inputs, so their outputs are NaN."
+    if topology.input_delay or topology.layer_delay:
+        y = simulate(topology, state.weights, feed, state.output.reverse)[0]
+        loss = (
+            f"NaN in the inputs makes the outputs NaN at {np.isnan(y).any(axis=0).sum()} of the "
+            f"{total} time steps, counted over all sequences. Delays carry a NaN forward, and a "
+            "loop keeps it to the end of its sequence."
         )
+    notice(
+        f"{loss} As in MATLAB, training leaves these out. To use them, fill the gaps, or put "
+        "'fixunknowns' first in the input's processFcns before you train."
+    )
 
 
 def notice_unreachable_targets(state: State, t: Series) -> None:

@@ -185,7 +185,11 @@ class Session:
         if p.showCommandLine and 0 < p.show < math.inf:
             print_stop(run)
         if run.stop is Stop.DIVERGED:
-            remedy = LOWER_RULE_RATES if self._tools else "Lower trainParam.lr, or scale the data."
+            remedy = "Scale the data, or start again with net = init(net)."
+            if self._tools:
+                remedy = LOWER_RULE_RATES
+            elif "lr" in p.fields():
+                remedy = "Lower trainParam.lr, or scale the data."
             warn(
                 f"Training diverged after epoch {run.epoch}; the network has the weights of epoch "
                 f"{run.best[0]}. {remedy}"

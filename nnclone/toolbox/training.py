@@ -140,6 +140,8 @@ def train(
     state = state_of(net).copy()
     if callback is not None and not callable(callback):
         raise TypeError(f"callback must be a function of (net, tr), got {callback!r}.")
+    if isinstance(t, str):  # the options follow x, as for a network that needs no targets
+        t, more = None, (t, *more)
     named, held_out = _sort_arguments(more, options)
     training, states_and_ew = state.settings["train"], map(named.get, ("Xi", "Ai", "ew"))
     rules = None
@@ -172,7 +174,7 @@ def train(
     stepper = None if rules is None else rules.stepper(state, problem, partition.subsets[0])
     if stepper and stepper.all_samples is None:
         raise ValueError("Every training sample has NaN in its inputs, or an error weight of 0.")
-    notice_unknown_inputs(problem.feed)
+    notice_unknown_inputs(state, problem.feed)
     trained = Session(state, objective, examples, partition, stepper).run(callback, checkpoint)
     if nargout == 1:
         return trained

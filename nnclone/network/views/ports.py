@@ -21,6 +21,18 @@ from nnclone.structs import Struct
 FEEDBACK_MODES = choice("none", "open", "closed")
 
 
+class _PerStep(LiveList):
+    """A struct for each processing step."""
+
+    def __getitem__(self, key: Any) -> Any:
+        if isinstance(key, int) and key >= len(self):
+            raise IndexError(
+                f"There is no processing step {key} (from 0): processFcns lists {len(self)}. As in "
+                "MATLAB, steps that change nothing leave a network when it is configured."
+            )
+        return super().__getitem__(key)
+
+
 class _PortView(View):
     """A subclass gives `_port`, `_take` and the default name, `_usual_name`."""
 
@@ -94,7 +106,7 @@ class _PortView(View):
             LiveStruct(step.parameters, partial(self._set_parameter, position))
             for position, step in enumerate(self._port.steps)
         )
-        return LiveList(structs, partial(setattr, self, "processParams"))
+        return _PerStep(structs, partial(setattr, self, "processParams"))
 
     @processParams.setter
     def processParams(self, structs: Any) -> None:
@@ -113,7 +125,7 @@ class _PortView(View):
             step.settings and LiveStruct(step.settings, partial(self._set_setting, position))
             for position, step in enumerate(self._port.steps)
         )
-        return LiveList(structs, partial(setattr, self, "processSettings"))
+        return _PerStep(structs, partial(setattr, self, "processSettings"))
 
     @processSettings.setter
     def processSettings(self, structs: Any) -> None:

@@ -1,6 +1,7 @@
 """MATLAB's cell arrays of weights, ``net.IW``, ``net.LW`` and ``net.b``, numbered from 1."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,9 @@ import numpy as np
 from nnclone.arrays import Array, as_array, shape_text
 from nnclone.cell import Cell
 from nnclone.engine.topology import BIAS, Place, Source, SourceKind
+from nnclone.errors import notice
 from nnclone.network.state import State
+from nnclone.network.views.live import LiveArray
 from nnclone.network.views.numbered import check_number
 from nnclone.network.wiring import sources_of
 
@@ -61,7 +64,11 @@ class WeightCells(PlaceCells):
         layer, source = self._locate(key)
         if not self._is_connected(layer, source):
             return np.empty((0, 0))
-        return self._topology.part(self._weights, layer, source)
+        part, state = self._topology.part(self._weights, layer, source), self._state
+        if state.has_weights and state.input.ready and state.output.ready:
+            return part
+        # These weights are still to be drawn, so the network must hear of a change in place.
+        return LiveArray.of(part, partial(self.__setitem__, key))
 
     def __setitem__(self, key: Any, value: Any) -> None:
         self._assign({key: value})
@@ -81,11 +88,16 @@ class WeightCells(PlaceCells):
         self._topology, weights = state.topology, state.weights.copy()  # earlier reads stay as is
         for key, value in values.items():
             layer, source = self._locate(key)
-            label = f"net.{self._name}[{key}]".replace("(", "").replace(")", "")
+            label = f"net.{self._name}[{', '.join(map(str, key)) if type(key) is tuple else key}]"
             array = as_array([] if value is None else value, label)
             if self._is_connected(layer, source):
                 part = self._topology.part(weights, layer, source)
                 part[...] = self._fitting(array, part.shape, source, label)
+                if part.size and not state.has_sizes and state.is_drawn(layer, source):
+                    notice(
+                        f"The network is not configured yet, so train will replace {label} with "
+                        "new weights, as MATLAB does. Call net = configure(net, x, t) first."
+                    )
             elif array.size:
                 raise ValueError(f"{label} is not connected in this network, so it stays empty.")
         self._weights = weights
