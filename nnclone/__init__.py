@@ -215,7 +215,12 @@ from nnclone.toolbox.weights import (
 )
 
 __version__ = "0.2.0"
+from nnclone.plots.results import plot_predictions, plot_regression_panels
+from nnclone.studies.fitting import fit_network
+from nnclone.studies.importance import input_importance
+from nnclone.studies.predicting import predict
 from nnclone.studies.reporting import score_table
+from nnclone.studies.selection import read_samples
 
 __all__ = [
     "Cell",
@@ -262,6 +267,7 @@ __all__ = [
     "elliotsig",
     "elmannet",
     "feedforwardnet",
+    "fit_network",
     "fitnet",
     "fixunknowns",
     "formwb",
@@ -282,6 +288,7 @@ __all__ = [
     "init",
     "initcon",
     "initzero",
+    "input_importance",
     "iris_dataset",
     "layrecnet",
     "learncon",
@@ -345,6 +352,8 @@ __all__ = [
     "patternnet",
     "perceptron",
     "perform",
+    "plot_predictions",
+    "plot_regression_panels",
     "plotconfusion",
     "ploterrcorr",
     "ploterrhist",
@@ -369,6 +378,7 @@ __all__ = [
     "postmnmx",
     "postreg",
     "poststd",
+    "predict",
     "premnmx",
     "preparets",
     "prepca",
@@ -385,6 +395,7 @@ __all__ = [
     "randperm",
     "rands",
     "randtop",
+    "read_samples",
     "readmatrix",
     "readtable",
     "register_performance",
