@@ -1,14 +1,17 @@
 """Three Sphinx directives that fill the reference pages from the code."""
 
 import importlib
+from itertools import groupby
 
 from sphinx.util.docutils import SphinxDirective
 
+import nnclone.matlab
 from nnclone.functions.division import DIVISIONS
 from nnclone.functions.learning import LEARNING_RULES
 from nnclone.functions.performance import PERFORMANCES
 from nnclone.functions.processing import PROCESSING
 from nnclone.optimize.trainers import TRAINERS
+from nnclone.translator.calls import library_name
 
 REGISTRIES = {
     "trainParam": TRAINERS,
@@ -52,8 +55,7 @@ class ParameterTable(Generated):
 
     def lines(self):
         registry = REGISTRIES[self.arguments[0]]
-        public = importlib.import_module("nnclone").__all__
-        functions = [name for name in registry.entries if name in public]
+        functions = [name for name in registry.entries if name in nnclone.__all__]
         users = {}
         for function in functions:
             entry = registry[function]
@@ -72,19 +74,19 @@ class ParameterTable(Generated):
             yield from (f"     - {cell}" for cell in others)
 
 
-class PlainList(Generated):
-    """All public names of a module, in alphabetical order, in a paragraph for each letter."""
-
-    required_arguments = 1
+class ScriptNames(Generated):
+    """The names that the translator accepts in a script, in a paragraph for each first letter."""
 
     def lines(self):
-        names = sorted(importlib.import_module(self.arguments[0]).__all__, key=str.lower)
-        for letter in sorted({name[0].lower() for name in names}):
-            yield ", ".join(f"``{name}``" for name in names if name[0].lower() == letter)
+        spellings = (name.removesuffix("_") for name in nnclone.matlab.__all__)
+        accepted = set(filter(library_name, spellings)) - {"get_property", "set_property"}
+        names = sorted(accepted, key=str.lower)
+        for _, group in groupby(names, key=lambda name: name[0].lower()):
+            yield ", ".join(f"``{name}``" for name in group)
             yield ""
 
 
 def setup(app):
     app.add_directive("names", Names)
     app.add_directive("parameter-table", ParameterTable)
-    app.add_directive("plain-list", PlainList)
+    app.add_directive("script-names", ScriptNames)

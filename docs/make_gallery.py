@@ -16,12 +16,12 @@ def figures():
     [net, tr] = train(feedforwardnet(10), x, t)
     y = net(x)
     sets = {"Training": tr.trainInd, "Validation": tr.valInd, "Test": tr.testInd}
-    pairs = [item for name, i in sets.items() for item in (t[..., i], y[..., i], name)]
     errors = [item for name, i in sets.items() for item in ((t - y)[..., i], name)]
     yield "network", view(net)
     yield "performance", plotperform(tr)
-    yield "regression", plotregression(*pairs, t, y, "All")
+    yield "regression", plot_regression_panels(net, x, t, tr)
     yield "errors", ploterrhist(*errors)
+    yield "predictions", plot_predictions(net, x, t, tr)
 
     rng(0)
     x, t = iris_dataset()

@@ -129,7 +129,8 @@ def test_the_reference_has_each_public_name_once():
     pages = "".join(map(text_of, (ROOT / "docs" / "reference").glob("*.md")))
     listed = " ".join(re.findall(r"^```{names}\n(.*?)^```", pages, re.M | re.S)).split()
     public = {*nnclone.__all__, "run"}
-    assert not public - set(listed), "Add these names to a page in docs/reference."
+    missing = sorted(public - set(listed))
+    assert not missing, f"Add {missing} to a page in docs/reference."
     assert sorted(listed) == sorted(public)
 
 
