@@ -98,6 +98,8 @@ def class_of(value: Any) -> str:
     """Return the name that MATLAB's ``class`` gives."""
     if type(value) in REAL_TYPES:
         return "double"
+    if type(value) is np.ndarray and (char := value.dtype.char) in "d?":
+        return "double" if char == "d" else "logical"
     if isinstance(value, str):
         return "string" if isinstance(value, String) else "char"
     for kind, name in _OBJECT_CLASSES:

@@ -203,7 +203,7 @@ isfinite = _unary("isfinite", np.isfinite, math.isfinite)
 erf = _unary("erf", _special("erf"), math.erf)
 erfc = _unary("erfc", _special("erfc"), math.erfc)
 erfinv = _unary("erfinv", _special("erfinv"))
-gamma = _unary("gamma", _gamma)
+gamma = _unary("gamma", _gamma, math.gamma)
 gammaln = _unary("gammaln", _special("gammaln"))
 factorial = _unary("factorial", _factorial)
 
