@@ -6,6 +6,8 @@ The whole project is the source, so that the pages' relative links also work in 
 import sys
 from pathlib import Path
 
+from pygments.lexers.special import TextLexer
+
 DOCS = Path(__file__).parent
 sys.path[:0] = [str(DOCS), str(DOCS.parent)]
 
@@ -47,3 +49,7 @@ toc_object_entries_show_parents = "hide"
 html_theme = "furo"
 html_title = f"nnclone {release}"
 html_copy_source = False
+
+
+def setup(app):
+    app.add_lexer("csv", TextLexer)  # Pygments has no colours for CSV
