@@ -41,6 +41,7 @@ CASES = {
     # Empty results
     "x = 1:3; y = x(x > 5);": np.zeros((1, 0)),
     "x = [1 2; 3 4]; y = x(x > 5);": np.zeros((0, 1)),
+    "y = size(cat(3, [], []));": [[0, 0, 2]],
     "x = [1; 2]; y = x([]);": np.zeros((0, 0)),
     "x = 1:3; n = -1; y = x(1:n);": np.zeros((1, 0)),
     "y = 1; for y = 1:0, end, y = size(y);": [[0, 0]],

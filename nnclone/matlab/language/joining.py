@@ -140,7 +140,7 @@ def _concatenate(arrays: list[AnyArray], axis: int) -> AnyArray:
     rank = max(axis + 1, *(array.ndim for array in arrays))
     parts = [a.reshape(a.shape + (1,) * (rank - a.ndim)) for a in arrays if a.shape != (0, 0)]
     if not parts:
-        return arrays[0].copy()
+        return to_array(np.zeros((0, 0, len(arrays) if axis > 1 else 1), arrays[0].dtype))
     if len({_other_extents(part, axis) for part in parts}) > 1:
         filled = [part for part in parts if part.size]
         shaped = [part for part in parts if sorted(part.shape) != [0, 1]]
