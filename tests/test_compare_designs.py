@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from nnclone import compare, iris_dataset, mapminmax
+from nnclone import compare, getwb, iris_dataset, mapminmax, newff, setwb
 from nnclone.toolbox.linear_designs import newlind
 from nnclone.toolbox.radial import newgrnn, newrb
 
@@ -66,6 +66,15 @@ def test_the_time_of_the_design_counts(trainer):
     params = {"epochs": 2} if trainer else None
     [run] = compare(X, T, build=slow, params=params, seeds=1).runs
     assert run["seconds"] >= 0.025 and run.get("epochs") == (2 if trainer else None)
+
+
+def test_a_search_for_starting_weights_counts_too():
+    def searching(x, t):
+        time.sleep(0.03)
+        net = newff(x, t, 2)
+        return setwb(net, getwb(net) / 2)
+
+    assert compare(X, T, build=searching, params={"epochs": 1}, seeds=1).runs[0]["seconds"] >= 0.025
 
 
 @pytest.mark.parametrize(

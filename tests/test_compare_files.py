@@ -136,6 +136,10 @@ def slow_start(x, t, hidden):
         ({"x": X + 1e-9 * (np.arange(150) == 7)}, "data"),
         ({"task": "regress"}, "data"),
         ({"holdout": 0.2}, "folds or holdout"),
+        ({"stratify": False}, "stratification"),
+        ({"groups": np.arange(150) % 9}, "groups"),
+        ({"time_order": True}, "time order"),
+        ({"class_weight": "balanced"}, "class weights"),
         ({"hidden": [2, 4]}, "settings"),
         ({"trainers": "trainrp"}, "networks"),
         ({"params": {"epochs": 5}}, "networks"),
@@ -254,3 +258,39 @@ def test_format_1_refuses_other_data(old, ran):
     with pytest.raises(ValueError, match="holds runs with other data"):
         compare(X + 1, T, **FORMAT_1_CALL, out=old)
     assert contents(old) == contents(FORMAT_1)
+
+
+def test_a_folder_from_before_stratification_names_the_way_back(old, ran):
+    with pytest.raises(ValueError, match="pass stratify=False"):
+        compare(X, T, **FORMAT_1_CALL | {"stratify": True}, out=old)
+    assert contents(old) == contents(FORMAT_1)
+
+
+@pytest.mark.filterwarnings("ignore:The output function cannot reach")
+def test_format_2_with_the_earlier_defaults_opens_whole_and_resumes(tmp_path, ran):
+    """The folder is of unequal classes and a logsig output, so that all three defaults matter."""
+    fixture = FORMAT_1.with_name("compare-format2")
+    old = shutil.copytree(fixture, tmp_path / "old")
+    call = {"x": X[:, :120], "t": T[:, :120], "hidden": 2, "params": {"epochs": 5}, "seeds": 2}
+    call |= {"transfers": ["tansig+purelin", "logsig+logsig"], "out": old}
+    for option, value in (("stratify", False), ("matlab_scaling", True), ("measure", "accuracy")):
+        with pytest.raises(ValueError, match=f"pass {option}={value!r}"):
+            compare(**call)
+        call[option] = value
+    earlier = compare(**call)
+    assert not ran and (old / "runs.csv").read_bytes() == (fixture / "runs.csv").read_bytes()
+    grown = compare(**call | {"seeds": 3})
+    assert len(ran) == 2 and scores(grown)[:2] == scores(earlier)[:2]
+    assert scores(grown) == pytest.approx(scores(compare(**call | {"seeds": 3, "out": None})))
+
+
+def test_another_measure_ranks_the_finished_runs(tmp_path, ran):
+    compare(X, T, **SWEEP, out=tmp_path)
+    assert compare(X, T, **SWEEP, measure="f1", out=tmp_path).best["score"] == "test_f1"
+    assert len(ran) == 6 and (tmp_path / "error-by-size.png").exists()
+
+
+def test_a_title_replaces_the_caption_but_not_its_facts(tmp_path):
+    compare(X, T, **SWEEP).save(tmp_path / "table.md", title="Table 4.1")
+    text = (tmp_path / "table.md").read_text("utf-8")
+    assert text.startswith("Table 4.1") and "3 seeds, each holding out 45 samples" in text

@@ -6,8 +6,9 @@ from scipy import stats
 
 from nnclone.studies.design import as_design
 from nnclone.studies.measures import MEASURES
-from nnclone.studies.statistics import spread, verdicts
-from nnclone.studies.summary import _tally
+from nnclone.studies.splitting import Splitter
+from nnclone.studies.statistics import outliers, spread, verdicts
+from nnclone.studies.summary import _tally, smallest_adequate
 
 
 def test_the_interval_is_nadeau_and_bengios():
@@ -83,3 +84,52 @@ def test_a_missed_goal_counts_as_endless():
         for seconds in (1.0, 2.0, 9.0, np.nan, np.nan)
     ]
     assert _tally(runs)["median_seconds_to_goal"] == 9
+
+
+def test_the_default_seeds_decide_a_clear_gap_that_one_seed_leaves_open():
+    generator = np.random.default_rng(3)
+
+    def decided(design):
+        losses = generator.normal([[5.7], [9.7]], [[0.5], [3]], (200, 2, len(design.trials())))
+        return np.mean([verdicts(own, design)[1]["verdict"].startswith("worse") for own in losses])
+
+    assert decided(as_design(1000, 1, 5, None)) < 0.6
+    assert decided(as_design(1000, None, 5, None)) > 0.99
+    assert as_design(150, None, 150, None).seeds == 1
+
+
+def test_groups_limit_the_degrees_of_freedom():
+    design = as_design(80, 10, 4, None, Splitter(groups=np.arange(80) % 4))
+    scores = np.tile([4.0, 5.0, 7.0, 6.0], 10)
+    half = stats.t.ppf(0.975, 3) * scores.std(ddof=1) * np.sqrt(1 / 40 + 1 / 3)
+    assert spread(scores, design, MEASURES["rmse"])["ci_high"] == pytest.approx(5.5 + half)
+
+
+def test_in_time_order_seeds_are_no_new_samples():
+    losses = np.random.default_rng(4).normal([[0], [1]], 1, (2, 12))
+    in_time = Splitter(in_time=True)
+    periods = losses.reshape(2, 3, 4).mean(axis=1)
+    corrected = stats.ttest_rel(*periods).statistic * np.sqrt((1 / 4) / (1 / 4 + 20 / 50))
+    found = verdicts(losses, as_design(100, 3, 4, None, in_time))[1]
+    assert found["p_new_data"] == pytest.approx(2 * stats.t.sf(abs(corrected), 3))
+    assert np.isnan(verdicts(losses, as_design(100, 12, None, None, in_time))[1]["p_new_data"])
+
+
+def test_an_erratic_network_is_not_adequate_just_because_it_is_undecided():
+    rows = [
+        {"weights": weights, "mean": mean, "verdict": verdict}
+        for weights, mean, verdict in (
+            (21, 7.6, "undecided"),
+            (31, 7.1, "worse here"),
+            (41, 6.3, "undecided"),
+            (99, 6.0, "best"),
+        )
+    ]
+    assert smallest_adequate(rows, MEASURES["rmse"]) is rows[2]
+    assert smallest_adequate([rows[0], *rows[2:]], MEASURES["rmse"]) is rows[0]
+
+
+def test_only_a_run_that_spoils_the_mean_is_an_outlier():
+    usual = np.linspace(5, 7, 9)
+    assert [outliers(np.append(usual, last)) for last in (7.5, 60, np.nan)] == [0, 1, 0]
+    assert outliers(np.array([96.0] * 9 + [33.0])) == 1

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.datasets import load_iris, load_wine
-from sklearn.linear_model import LinearRegression
+from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.metrics import r2_score
 from sklearn.model_selection import GridSearchCV, KFold
 from sklearn.pipeline import make_pipeline
@@ -192,3 +192,26 @@ def test_missing_scikit_learn_is_named(monkeypatch):
     monkeypatch.delitem(sys.modules, "nnclone.estimators")
     with pytest.raises(ImportError, match=r"needs scikit-learn.*pip install"):
         importlib.import_module("nnclone.estimators")
+
+
+def test_rows_from_0_to_2_are_scaled_like_any_others():
+    x, y = (2 * (a - a.min(axis=0)) / np.ptp(a, axis=0) for a in (X, Y))
+    model = NetRegressor(3, epochs=3, random_state=0)
+    assert_allclose(4 * model.fit(x, y).predict(x), model.fit(4 * x, 4 * y).predict(4 * x))
+
+
+@pytest.mark.parametrize("class_weight", ["balanced", {"rare": 9}])
+@pytest.mark.parametrize("trainer", ["trainscg", "trainbfg"])
+def test_class_weights_are_those_of_logistic_regression(class_weight, trainer):
+    noise = np.random.default_rng(1).normal(0, 0.5, len(X))
+    labels = np.where(X[:, 0] + noise > 0.8, "rare", "usual")
+    options = {"class_weight": class_weight, "random_state": 0}
+    ours = NetClassifier((), trainer=trainer, validation_share=0, **options).fit(X, labels)
+    theirs = LogisticRegression(C=1e12, tol=1e-10, **options).fit(X, labels)
+    assert_allclose(ours.predict_proba(X), theirs.predict_proba(X), atol=1e-3)
+
+
+@pytest.mark.parametrize("class_weight", [{0: -1}, {0: np.nan}, {7: 2}, "equal"])
+def test_bad_class_weights_are_refused(class_weight):
+    with pytest.raises(ValueError, match="class_weight"):
+        NetClassifier(class_weight=class_weight).fit(FLOWERS, SPECIES)

@@ -19,8 +19,8 @@ from nnclone.studies.records import finished_network
 from nnclone.studies.restarts import RESTARTS, best_restart
 from nnclone.studies.runs import Row, Study, describe_network, has_failed
 from nnclone.studies.settings import Combination, sizes_text, value_text
-from nnclone.studies.statistics import BEST, UNDECIDED
-from nnclone.studies.summary import summarise
+from nnclone.studies.statistics import BEST
+from nnclone.studies.summary import smallest_adequate, summarise
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -40,7 +40,8 @@ class Comparison:
     best : dict or None
         The row of `summary` with the best mean, among the settings without a failed run.
     smallest : dict or None
-        The row with the fewest weights, among the best and those not significantly worse.
+        The row with the fewest weights, among the best and those not significantly worse. Its mean
+        must also beat that of every setting that is significantly worse.
 
     Examples
     --------
@@ -88,11 +89,7 @@ class Comparison:
         }
         self.summary = summarise(study, sized, self._groups)
         self.best = next((row for row in self.summary if row["verdict"] == BEST), None)
-        self.smallest = min(
-            (row for row in self.summary if row["verdict"] in (BEST, UNDECIDED)),
-            key=lambda row: (row["weights"], study.measure.sign * row["mean"]),
-            default=None,
-        )
+        self.smallest = smallest_adequate(self.summary, study.measure)
 
     def _setting(self, row: Any) -> Combination:
         name = row.get("setting") if hasattr(row, "get") else None

@@ -33,6 +33,8 @@ def score_text(row: Row, name: str) -> str:
 def p_text(p: float) -> str:
     if math.isnan(p):
         return "-"
+    if p > 0.999:
+        return "> 0.999"
     return "< 0.001" if p < 0.001 else NumberCell(f"{p:.3f}", p)
 
 

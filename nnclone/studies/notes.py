@@ -47,13 +47,15 @@ def _meanings(summary: Sequence[Row]) -> str:
 
 
 def _p(p: float) -> str:
-    return f"p {p_text(p)}" if p < 0.001 else f"p = {p_text(p)}"
+    return f"p {p_text(p)}" if p < 0.001 or p > 0.999 else f"p = {p_text(p)}"
 
 
 def _listed(rows: Sequence[Row], p_name: str) -> str:
     if len(rows) > _MOST_NAMED:
-        low, high = min(row[p_name] for row in rows), max(row[p_name] for row in rows)
-        return f"{len(rows)} settings (p from {p_text(low)} to {p_text(high)})"
+        p_values = [row[p_name] for row in rows]
+        if max(p_values) < statistics.LEVEL:
+            return f"{len(rows)} settings (largest {_p(max(p_values))})"
+        return f"{len(rows)} settings (smallest {_p(min(p_values))})"
     return "; ".join(f"{row['setting']} ({_p(row[p_name])})" for row in rows)
 
 
@@ -85,6 +87,12 @@ def _findings(study: Study, summary: Sequence[Row], smallest: Row | None) -> str
             )
         elif any(row["weights"] < best["weights"] for row in summary):
             sentences.append("It is also the smallest network that was not significantly worse.")
+        smaller = (row for row in summary if row["weights"] < smallest["weights"])
+        if erratic := [row["setting"] for row in smaller if row["verdict"] == UNDECIDED]:
+            sentences.append(
+                f"This leaves out {'; '.join(erratic)}, whose mean was no better than that of a "
+                "significantly worse setting."
+            )
     return " ".join(sentences)
 
 

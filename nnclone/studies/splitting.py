@@ -98,17 +98,15 @@ def _group_codes(groups: Any, samples: int) -> Indices:
     numbers: dict[Any, int] = {}
     codes = np.empty(samples, np.intp)
     for sample, given in enumerate(labels.flat):
-        label = given.strip() if isinstance(given, str) else given
-        is_known = label is not None and (label == label) in _TRUE
+        label = given.item() if isinstance(given, np.generic) else given
+        label = label.strip() if isinstance(label, str) else label
+        is_known = label is not None and (label == label) is True  # not NaN, nor pandas' NA
         if not is_known or label == "":
             raise ValueError(f"groups has {given!r} in sample {sample} (from 0). Fill it in.")
         codes[sample] = numbers.setdefault(label, len(numbers))
     if len(numbers) < 2:
         raise ValueError("All samples are in one group, so none could be held out.")
     return codes
-
-
-_TRUE = {True}  # a set, because pandas' NA refuses to be a truth value
 
 
 def _codes(labels: Indices) -> Indices:

@@ -6,8 +6,9 @@ import numpy as np
 
 from nnclone.optimize.trainer import Stop
 from nnclone.studies import statistics
-from nnclone.studies.measures import MEASURES
+from nnclone.studies.measures import MEASURES, Measure
 from nnclone.studies.runs import Row, Study, column, has_failed
+from nnclone.studies.statistics import BEST, UNDECIDED, WORSE, WORSE_HERE
 
 
 def summarise(study: Study, labels: dict[str, Row], groups: dict[str, list[Row]]) -> list[Row]:
@@ -23,6 +24,22 @@ def summarise(study: Study, labels: dict[str, Row], groups: dict[str, list[Row]]
         | _tally(runs)
         for (name, runs), own, verdict in zip(groups.items(), scores, verdicts, strict=True)
     ]
+
+
+def smallest_adequate(summary: list[Row], measure: Measure) -> Row | None:
+    """Return the row with the fewest weights that is not significantly worse than the best.
+
+    Erratic runs make any setting undecided, so its mean must also beat all that are worse.
+    """
+    worse = [measure.sign * row["mean"] for row in summary if row["verdict"] in (WORSE, WORSE_HERE)]
+    limit = min(worse, default=math.inf)
+    adequate = [
+        row
+        for row in summary
+        if row["verdict"] == BEST
+        or (row["verdict"] == UNDECIDED and measure.sign * row["mean"] < limit)
+    ]
+    return min(adequate, key=lambda row: (row["weights"], measure.sign * row["mean"]), default=None)
 
 
 def _efficiency(study: Study) -> float:
