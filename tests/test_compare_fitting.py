@@ -112,7 +112,8 @@ def test_a_repeated_record_counts_among_all_samples():
 
 
 def test_the_notes_and_the_figure_name_the_smallest_adequate_network():
-    result = compare(X, T + GENERATOR.normal(0, 3, 200), hidden=[8, 1, 3, 2, 5], seeds=6)
+    bump = X[0] ** 2 + np.random.default_rng(1).normal(0, 0.1, 200)  # it needs two neurons
+    result = compare(X, bump, hidden=[8, 1, 3, 2, 5], seeds=6)
     by_size = sorted(result.summary, key=lambda row: row["hidden"])
     assert by_size[0]["verdict"] == "worse" and "smallest network" in words(result)
     assert result.smallest["hidden"] in (2, 3)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from nnclone.studies.formats import NumberCell, digits
 from nnclone.studies.measures import MEASURES, Measure, has_unequal_classes
 from nnclone.studies.runs import Row, Study
+from nnclone.studies.statistics import WORSE_HERE
 
 
 def score_label(study: Study) -> str:
@@ -83,6 +84,9 @@ def rows(study: Study, summary: Sequence[Row]) -> list[dict[str, str]]:
             cells["s to goal"] = digits(row["median_seconds_to_goal"], 2)
         if len(summary) > 1:
             p = row["p_new_data" if study.design.varies_test_set else "p_these_samples"]
-            cells |= {"p": p_text(p), "verdict": row["verdict"]}
+            cells["p"] = p_text(p)
+            if study.design.varies_test_set and any(r["verdict"] == WORSE_HERE for r in summary):
+                cells["p here"] = p_text(row["p_these_samples"])
+            cells["verdict"] = row["verdict"]
         lines.append(cells)
     return lines

@@ -74,7 +74,6 @@ def fit_network(
 
     Examples
     --------
-    >>> from nnclone.studies.fitting import fit_network
     >>> x, t = iris_dataset()
     >>> [net, tr] = fit_network(x, t, hidden=4)
     >>> len(tr.trainInd), len(tr.valInd), len(tr.testInd)

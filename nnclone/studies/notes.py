@@ -98,7 +98,8 @@ def _findings(study: Study, summary: Sequence[Row], smallest: Row | None) -> str
 
 def _tests(study: Study, summary: Sequence[Row]) -> str:
     design = study.design
-    pairs = math.comb(sum(row["verdict"] != UNRANKED for row in summary), 2)
+    verdicts = [row["verdict"] for row in summary]
+    pairs = math.comb(len(verdicts) - verdicts.count(UNRANKED), 2)
     if not pairs or len(design.trials()) == 1:
         return ""
     over_seeds = f"a paired t-test over the seeds (df = {design.seeds - 1})"
@@ -111,7 +112,8 @@ def _tests(study: Study, summary: Sequence[Row]) -> str:
             "overlap of the splits and gives the column p."
         )
         if design.seeds > 1:
-            text += f" Differences on this data set only were tested by {over_seeds}."
+            text += f" Differences on this data set only were tested by {over_seeds}"
+            text += ", which gives 'p here'." if WORSE_HERE in verdicts else "."
     adjusted = f", and p-values are Bonferroni-adjusted for {pairs} pairwise comparisons"
     return f"{text} The tests are two-sided at the 5% level{adjusted * (pairs > 1)}."
 
