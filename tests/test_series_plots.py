@@ -42,6 +42,11 @@ def test_response_shows_the_chosen_element_and_sequence():
     assert figure.axes[0].get_title() == "Response of Output Element 2 for Time-Series 3"
 
 
+def test_response_takes_targets_with_more_rows_than_the_outputs():
+    figure = plotresponse(con2seq([[1, 2, 3], [4, 5, 6]]), con2seq([[1, 1, 1]]))
+    assert lines_of(figure.axes[1])["Targets - Outputs"].get_ydata().tolist() == [0, 1, 2]
+
+
 def test_response_takes_named_sets():
     figure = plotresponse([1, 2, np.nan], "Training", [np.nan, np.nan, 5], "Test", [1, 1, 1])
     assert lines_of(figure.axes[0])["Test Targets"].get_xydata().tolist() == [[3, 5]]
@@ -76,7 +81,8 @@ def test_fitting_plots_take_cells():
     ("call", "message"),
     [
         (lambda: plotresponse(T), r"Call plotresponse\(t, y\)"),
-        (lambda: plotresponse(T, Y[1:]), "30 steps of 3 and 29 steps of 3"),
+        (lambda: plotresponse(T, Y[1:]), "30 steps of 3 sequences and 29 steps of 3 sequences"),
+        (lambda: plotresponse([1, 2], [[1, 2], [3, 4]], outputIndex=2), "last row of t is row 1"),
         (lambda: plotinerrcorr(T[1:], Y), "x and e need the same"),
         (lambda: ploterrcorr(T, "outputIndex", 3), "from 1 to 2"),
         (lambda: ploterrcorr(T, "outputindx", 1), "Did you mean 'outputIndex'"),

@@ -40,13 +40,15 @@ def _number(options: dict[str, Any], name: str, count: int) -> int:
     """Return an option that chooses one of `count` things, by MATLAB's numbers from 1."""
     number = as_count(options[name], name, least=1)
     if number > count:
-        raise ValueError(f"{name} counts from 1 to {count} here, got {number}.")
+        raise ValueError(f"{name} must be a number from 1 to {count}, but it is {number}.")
     return number
 
 
 def _check_same_steps(first: Array, second: Array, names: str) -> None:
     if first.shape[1:] != second.shape[1:]:
-        sizes = " and ".join("{} steps of {}".format(*a.shape[1:]) for a in (first, second))
+        sizes = " and ".join(
+            f"{a.shape[1]} steps of {a.shape[2]} sequences" for a in (first, second)
+        )
         raise ValueError(
             f"{names} need the same numbers of time steps and of sequences, but have {sizes}. "
             "Use the series that preparets gave."
@@ -82,8 +84,8 @@ def plotresponse(*data: Data, outputIndex: int = 1, sampleIndex: int = 1) -> Fig
     for name, t in named_targets:
         targets = _values(t, "t")
         _check_same_steps(targets, outputs, "t and y")
-        if len(targets) != len(outputs):
-            raise ValueError(f"t has {len(targets)} rows, but y has {len(outputs)}.")
+        if row > len(targets):  # only this row is drawn, so t may have other rows than y
+            raise ValueError(f"outputIndex is {row}, but the last row of t is row {len(targets)}.")
         sets.append((name, targets[row - 1, :, sequence - 1]))
 
     figure, [above, below] = panels("plotresponse", 2, (8.0, 2.6), columns=1)
@@ -107,7 +109,8 @@ def _response_arguments(data: Sequence[Data]) -> tuple[list[tuple[str, Data]], D
     if len(rest) == 2:
         rest.insert(1, "")
     targets, names = rest[:-1:2], rest[1::2]
-    if len(rest) < 3 or [isinstance(a, str) for a in rest] != [False, True] * len(names) + [False]:
+    is_text = [isinstance(argument, str) for argument in rest]
+    if len(rest) < 3 or is_text != [False, True] * len(names) + [False]:
         raise TypeError("Call plotresponse(t, y), or plotresponse(t1, 'name1', t2, 'name2', y).")
     return list(zip(names, targets, strict=True)), rest[-1], pairs
 
@@ -223,7 +226,8 @@ def _deviation(values: Array) -> float:
 
 def _correlation_figure(kind: str, title: str, means: Array, scale: float, steps: int) -> Figure:
     lags = np.arange(1 - len(means), len(means))
-    ends, limit = [lags[0] - 1, lags[-1] + 1], 2 * scale / math.sqrt(steps)
+    ends = [lags[0] - 1, lags[-1] + 1]
+    limit = 2 * scale / math.sqrt(steps)  # two standard errors, if the errors are white noise
     figure, [axes] = panels(kind, size=(7.6, 4.2))
     bars = axes.bar(lags, means[np.abs(lags)], 0.8, color=BLUE, label="Correlations")
     axes.plot(ends, [0, 0], color="black", linewidth=1, label="Zero Correlation")
