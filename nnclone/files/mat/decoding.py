@@ -63,7 +63,12 @@ def _cell(value: NDArray[Any], note: Any) -> Any:
         case [str(kind), list(notes), *more] if kind in _CELL_KINDS and len(notes) == value.size:
             entries = list(map(decode, value.flat, notes))
         case _:
-            kind, entries, more = "", list(map(decode, value.flat)), []
+            kind, more = "", []
+            # Doubles need no decoding, and a time series has very many of them.
+            entries = [
+                entry if type(entry) is np.ndarray and entry.dtype.char == "d" else decode(entry)
+                for entry in value.flat
+            ]
     if kind in ("list", "tuple") and value.size in (0, max(value.shape)):
         return tuple(entries) if kind == "tuple" else entries
     array = cell(entries, value.shape)

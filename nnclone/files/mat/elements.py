@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,6 +31,7 @@ MAX_ENTRIES = 5_000_000
 MAX_DEPTH = 100
 MAX_NAME = 63  # letters, in all but the latest releases of MATLAB
 MAX_FILLED = 100_000_000  # so many entries of a file's sparse matrices become full arrays
+MANY_ENTRIES = 16  # from this length on, a row of a cell is read and written in one step
 
 # The objects that mat-io turns into those of pandas and NumPy.
 MAT_IO_CLASSES = ("table", "timetable", "categorical", "datetime", "duration", "calendarDuration")
@@ -57,6 +58,17 @@ class Structs:
 
     names: list[str]
     entries: NDArray[Any]
+
+
+@dataclass(frozen=True)
+class Stacks:
+    """A cell array in which the entries of each row have one size and one class of real numbers.
+
+    Each of the `rows` is an array whose first index chooses the entry.
+    """
+
+    shape: tuple[int, int]
+    rows: list[NDArray[Any]]
 
 
 class LimitError(ValueError):
@@ -94,7 +106,9 @@ def check_depth(depth: int) -> None:
         raise LimitError(f"its cells and structs nest deeper than the limit of {MAX_DEPTH} levels")
 
 
-def cell(entries: Sequence[Any], shape: Sequence[int] = (1, -1), order: Any = "C") -> NDArray[Any]:
+def cell(
+    entries: Sequence[Any], shape: Sequence[int] = (1, -1), order: Literal["C", "F"] = "C"
+) -> NDArray[Any]:
     """Return a cell array: a row, unless `shape` says otherwise."""
     return np.fromiter(entries, object, len(entries)).reshape(shape, order=order)
 

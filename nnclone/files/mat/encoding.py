@@ -4,17 +4,26 @@ A note is JSON: null where MATLAB's own reading is right, else a kind and its de
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from nnclone.cell import Cell
+from nnclone.cell import Cell, PackedCell
 from nnclone.files.mat.classes import in_matlab_class
-from nnclone.files.mat.elements import Opaque, Structs, cell, check_depth, is_sparse
+from nnclone.files.mat.elements import (
+    MANY_ENTRIES,
+    Opaque,
+    Stacks,
+    Structs,
+    cell,
+    check_depth,
+    is_sparse,
+)
 from nnclone.files.mat.network_writer import network_fields
 from nnclone.files.mat.records import record_fields
+from nnclone.files.tables.table import Table
 from nnclone.network.network import Network, UnsupportedNetwork
 from nnclone.network.views.weights import WeightCells
 from nnclone.optimize.record import TrainingRecord
@@ -36,7 +45,7 @@ _EXACT = 2**53  # a double holds every whole number up to this
 Encoded = tuple[Any, Any]  # MATLAB's value, and the note
 
 
-def is_matlab_name(name: Any) -> bool:
+def is_matlab_name(name: object) -> bool:
     return isinstance(name, str) and bool(_NAME.fullmatch(name))
 
 
@@ -79,7 +88,7 @@ def encode(value: Any, place: str, depth: int = 0, in_ours: bool = False) -> Enc
     return struct, [kind, field_notes]
 
 
-def _check_field_name(name: Any, place: str) -> None:
+def _check_field_name(name: object, place: str) -> None:
     if not is_matlab_name(name):
         raise ValueError(f"Cannot save {place}: its field {name!r} must be {NAME_RULE}.")
 
@@ -99,12 +108,18 @@ def struct_fields(value: Any) -> tuple[str, Mapping[str, Any]] | None:
     return None
 
 
-def _refusal(value: Any, place: str) -> str:
+def _refusal(value: object, place: str) -> str:
     if isinstance(value, Opaque):
         return (
             f"Cannot save {place}, a MATLAB {value.kind} that nnclone cannot write. "
             "save(file, load(file)) can copy it from a -v7 file, but only if no variable with "
             "objects was changed or left out. Save the other variables to a new file."
+        )
+    if isinstance(value, Table):
+        return (
+            f"Cannot save {place}, because nnclone cannot write a table into a .mat file. Write it "
+            f"to a file of its own with writetable({place}, 'table.csv'), or save its numbers as "
+            f"table2array({place})."
         )
     return (
         f"Cannot save {place}, of type {type(value).__name__}. A .mat file takes NumPy arrays, "
@@ -113,18 +128,47 @@ def _refusal(value: Any, place: str) -> str:
 
 
 def _cell(value: Cell, place: str, depth: int, in_ours: bool) -> Encoded:
+    if stacks := _stacks(value):
+        firsts = _entries([row[0] for row in stacks.rows], place, depth, in_ours)[1]
+        notes = [note for note in firsts for _ in range(len(stacks.rows[0]))]
+        return stacks, ["Cell", notes] if any(firsts) else None
     by_rows = [entry for row in value.rows() for entry in row]
     entries, notes = _entries(by_rows, place, depth, in_ours)
     if not (isinstance(value, StructArray) and all(isinstance(e, dict) for e in entries)):
         return cell(entries, value.shape), ["Cell", notes] if any(notes) else None
-    names = (
-        list(dict.fromkeys(name for e in entries for name in e)) if entries else value.fieldnames
-    )
+    used_names = list(dict.fromkeys(name for entry in entries for name in entry))
+    names = used_names if entries else value.fieldnames
     for name in names:
         _check_field_name(name, place)
     # As in MATLAB, a field that only some of the structs have is [] in the others.
     whole = [{name: entry.get(name, np.empty((0, 0))) for name in names} for entry in entries]
     return Structs(names, cell(whole, value.shape)), ["structs", notes]
+
+
+def _stacks(value: Cell) -> Stacks | None:
+    """Return a long cell, such as a time series, in the form that is written in one step."""
+    if value.shape[0] == 0 or max(value.shape) < MANY_ENTRIES:
+        return None
+    if isinstance(value, PackedCell):
+        if value.shape[1] == 0 or not all(_is_plain(signal, 3) for signal in value.signals):
+            return None
+        return Stacks(value.shape, [signal.swapaxes(0, 1) for signal in value.signals])
+    # A file holds the entries of one column in the same order as those of one row.
+    rows = [value.by_columns()] if value.shape[1] == 1 else value.rows()
+    for row in rows:
+        if not all(_is_plain(entry, 2) for entry in row):
+            return None
+        if len({(entry.shape, entry.dtype) for entry in row}) != 1:
+            return None
+    return Stacks(value.shape, [np.array(row) for row in rows])
+
+
+def _is_plain(value: object, rank: int) -> bool:
+    """Tell whether `value` is an array of real numbers that the file holds in its own dtype."""
+    if type(value) is not np.ndarray or value.ndim != rank or not value.size:
+        return False
+    is_real = value.dtype.kind in "biu" or value.dtype.char in "fd"
+    return is_real and in_matlab_class(value) is value
 
 
 def _sparse(value: Any) -> Any:
@@ -159,12 +203,15 @@ def _number_list(value: list[Any] | tuple[Any, ...]) -> Encoded | None:
     numbers = [number for row in rows for number in row]
     if not all(isinstance(n, float) or (type(n) is int and abs(n) <= _EXACT) for n in numbers):
         return None
+    # The note says which numbers were of type int: True for all, or else their positions.
     whole = [position for position, number in enumerate(numbers) if type(number) is int]
     rank = 2 if rows is value else 1
     return np.array(rows, np.float64), ["numbers", rank, len(whole) == len(numbers) or whole]
 
 
-def _entries(values: Any, place: str, depth: int, in_ours: bool) -> tuple[list[Any], list[Any]]:
+def _entries(
+    values: Iterable[Any], place: str, depth: int, in_ours: bool
+) -> tuple[list[Any], list[Any]]:
     pairs = [encode(v, f"{place}[{i}]", depth + 1, in_ours) for i, v in enumerate(values)]
     return [entry for entry, _ in pairs], [note for _, note in pairs]
 

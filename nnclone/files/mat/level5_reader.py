@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from nnclone.files.mat import elements as codes
 from nnclone.files.mat.classes import filled
-from nnclone.files.mat.elements import Budget, Structs, cell, check_depth
+from nnclone.files.mat.elements import MANY_ENTRIES, Budget, Structs, cell, check_depth
 from nnclone.files.mat.level5_parts import Parts
 from nnclone.structs import CharMatrix
 
@@ -68,7 +68,8 @@ class Level5Reader:
                 return _text(parts, shape)
             case codes.CELL:
                 self.budget.spend(entries=count)
-                return cell(self._entries(parts, count, depth), shape, "F")
+                entries = self._series(parts, shape, depth) or self._entries(parts, count, depth)
+                return cell(entries, shape, "F")
             case codes.STRUCT | codes.OBJECT:
                 if kind == codes.OBJECT:
                     parts.name()  # of its class
@@ -91,11 +92,43 @@ class Level5Reader:
         structs = [dict(zip(names, values, strict=False)) for _ in range(count)]
         return structs[0] if count == 1 else Structs(names, cell(structs, shape, "F"))
 
+    def _series(self, parts: Parts, shape: list[int], depth: int) -> list[Any] | None:
+        """Return all entries of a long cell in one step, if its columns differ only in numbers."""
+        rows = shape[0] if shape[1] > 1 else 1  # one column is stored as one row is
+        steps = math.prod(shape) // max(rows, 1)
+        if steps < MANY_ENTRIES:
+            return None
+        check_depth(depth + 1)
+        data, column_bytes = parts.data[parts.position :], 0
+        first_column: list[tuple[int, _Layout]] = []
+        for _ in range(rows):
+            layout = _layout(data[column_bytes : column_bytes + _HEAD_BYTES].tobytes(), self.order)
+            if layout is None or layout.stored is None:
+                return None
+            first_column.append((column_bytes, layout))
+            column_bytes += layout.length
+        if steps * column_bytes > len(data):
+            return None
+        columns = np.ndarray((steps, column_bytes), np.uint8, data)
+        for start, _ in first_column:
+            heads = columns[:, start : start + _HEAD_BYTES]
+            if (heads != heads[0]).any():
+                return None
+        entries: list[Any] = [None] * (rows * steps)
+        for row, (start, layout) in enumerate(first_column):
+            self.budget.spend(steps * layout.cost)
+            height, width = layout.shape
+            stored = np.dtype(layout.stored)
+            numbers = columns[:, start + layout.offset :][:, : height * width * stored.itemsize]
+            by_columns = numbers.view(stored).reshape(steps, width, height)
+            entries[row::rows] = by_columns.swapaxes(1, 2).astype(layout.dtype, "C")
+        return entries
+
     def _entries(self, parts: Parts, count: int, depth: int) -> list[Any]:
         """Return the next arrays of a cell or struct.
 
-        A time series has thousands of small entries that all start with the same bytes. So each
-        start is parsed only once, and after that the data is taken straight from its place.
+        Thousands of small entries often start with the same bytes. So each start is parsed only
+        once, and after that the data is taken straight from its place.
         """
         if count:
             check_depth(depth + 1)
@@ -127,6 +160,8 @@ def _layout(head: bytes, order: str) -> _Layout | None:
     """Return the layout of an entry that starts so, or None if it is not of the plainest form."""
     if len(head) < _HEAD_BYTES:
         return None
+    # Words 0-1 are the entry's tag, 2-5 its flags, 6-9 its dimensions and 10-11 its empty name.
+    # Each of these parts starts with its type and its length. Word 12 starts the data.
     words = struct.unpack(order + "13I", head)
     size, flags, shape, data_tag = words[1], words[4], (words[8], words[9]), words[12]
     tags = (words[0], *words[2:4], *words[6:8], *words[10:12])
@@ -184,7 +219,10 @@ def _text(parts: Parts, shape: Sequence[int]) -> str | CharMatrix:
     width = 1 if kind in (1, 2, codes.UTF8) else 4 if kind == codes.UTF32 else 2
     if kind not in (1, 2, 4, codes.UTF8, codes.UTF16, codes.UTF32):
         raise ValueError(f"text has the unknown type {kind}")
-    codec = "latin-1" if kind < 3 else "utf-8" if width == 1 else f"utf-{8 * width}-{ending}"
+    if width == 1:
+        codec = "utf-8" if kind == codes.UTF8 else "latin-1"
+    else:
+        codec = f"utf-{8 * width}-{ending}"
     count = math.prod(shape)
     if not (count and data):
         return ""
