@@ -12,6 +12,7 @@ import pytest
 
 from nnclone import iris_dataset, load, newff, save
 from nnclone.cli import fitting, main, report
+from nnclone.network.network import state_of
 from nnclone.studies import comparison
 from nnclone.studies.assessing import known_sets, sample_checksums
 
@@ -83,10 +84,12 @@ def test_train_prints_each_sets_own_measures_and_report_finds_the_sets_again(run
     assert all(found[name] == printed[name] for name in ("Training", "Validation", "Test"))
 
 
-def test_equal_samples_are_dealt_out_to_their_sets_again():
+def test_equal_samples_are_dealt_out_to_their_sets_again_but_only_for_the_same_weights():
     x = np.array([[1.0, 1, 1, 2]])
-    checksums = sample_checksums(x, x, {"trainInd": [0, 2], "valInd": [], "testInd": [1, 3]})
-    assert known_sets(x, x, checksums) == {"Training": [0, 1], "Test": [2, 3]}
+    state, other = (state_of(newff(x, x, 2)) for _ in range(2))
+    checksums = sample_checksums(state, x, x, {"trainInd": [0, 2], "valInd": [], "testInd": [1, 3]})
+    assert known_sets(state, x, x, checksums) == {"Training": [0, 1], "Test": [2, 3]}
+    assert known_sets(other, x, x, checksums) is None
 
 
 @pytest.mark.parametrize(

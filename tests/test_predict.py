@@ -80,6 +80,14 @@ def test_python_errors_name_keywords_and_positions_count_from_zero():
     assert read_samples(IRIS, -1, inputs=[2, "t"]).columns.input_names() == ["T", "t"]
 
 
+@pytest.mark.parametrize(
+    ("word", "message"), [("Q", "two categories"), ("ｑ.", "two categories"), ("w", "one sample")]
+)
+def test_a_misspelt_category_is_pointed_out(word, message):
+    with pytest.warns(nn.NnWarning, match=message):
+        read_samples(IRIS.assign(kind=[word, *KINDS[1:]]), "T", categorical="kind")
+
+
 def test_ids_stay_as_they_are_and_labels_are_no_formulas(classifier, sim):
     ids = ["007", "110101199003071234", "12"]
     result = sim(IRIS[:3].iloc[:, 3::-1].assign(id=ids))

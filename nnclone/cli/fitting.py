@@ -12,12 +12,13 @@ from nnclone.cli.saved import CHECKSUMS
 from nnclone.cli.writing import check_new, check_not_read
 from nnclone.files.matfile import save
 from nnclone.files.tables.reader import find_table_file
-from nnclone.network.network import Network
+from nnclone.network.network import Network, state_of
 from nnclone.studies.assessing import sample_checksums
 from nnclone.studies.comparing import compare
 from nnclone.studies.comparison import FILES
 from nnclone.studies.fitting import fit_network
-from nnclone.studies.formats import counted, paragraph, plain
+from nnclone.studies.formats import paragraph, plain
+from nnclone.studies.runs import DESIGNED
 from nnclone.studies.samples import Dataset, as_samples
 from nnclone.toolbox.predictions import RECORDED_SETS
 
@@ -68,7 +69,8 @@ def _checked(filename: str, endings: tuple[str, ...], given: Namespace) -> Path:
 def _save(path: Path, net: Network, data: Dataset, force: bool) -> None:
     check_new(path, force)  # again, because it may have appeared during the training
     _, tr = net
-    save(path, {"net": net, "tr": tr, CHECKSUMS: sample_checksums(data.x, data.t, tr)})
+    checksums = sample_checksums(state_of(net), data.x, data.t, tr)
+    save(path, {"net": net, "tr": tr, CHECKSUMS: checksums})
 
 
 def _compare(given: Namespace) -> None:
@@ -115,8 +117,8 @@ def _train(given: Namespace) -> None:
     sets = {name: np.ravel(tr[f"{key}Ind"]).tolist() for key, name in RECORDED_SETS.items()}
     table = measures(net, data.x, data.t, {name: own for name, own in sets.items() if own})
     sizes = "-".join(map(str, [len(data.x), *(layer.size for layer in net.layers)]))
-    caption = (
-        f"Results for {samples.title}. {data.describe()} The network is {sizes} ({tr.setting}), "
-        f"the best of {counted(given.restarts, 'restart')}."
-    )
+    caption = f"Results for {samples.title}. {data.describe()} Network: {sizes} ({tr.setting})."
+    if given.restarts > 1 and tr.stop != DESIGNED:
+        judge = "validation" if len(tr.valInd) else "training"
+        caption += f" It is the best of {given.restarts} restarts on the {judge} samples."
     print(f"{table._replace(caption=caption).text()}\n\nWrote {plain(str(path))}")

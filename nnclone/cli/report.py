@@ -80,7 +80,7 @@ def _report(given: Namespace) -> None:
     with explaining_scale(model, given):
         if not given.extrapolate:
             check_scale(x, inputs.described, columns)
-    sets = known_sets(x, t, model.workspace[CHECKSUMS]) if CHECKSUMS in model.workspace else None
+    sets = known_sets(state_of(net), x, t, getattr(model.workspace, CHECKSUMS, None))
     importance = input_importance(net, x, t, _fairest(sets), method=given.importance)
 
     ranking = f"importance-{given.importance}"

@@ -1,7 +1,7 @@
 """A trained network's samples in a table: their targets, and which of them it has seen."""
 
 from hashlib import blake2b
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -85,17 +85,25 @@ def _checksums(x: Array, t: Array) -> Array:
     return np.array([int.from_bytes(own.digest()) for own in hashes], np.float64)
 
 
-def sample_checksums(x: Array, t: Array, tr: TrainingRecord) -> Struct:
+def _weights_checksum(state: State) -> Array:
+    return _checksums(state.weights[:, None], np.empty((0, 1)))
+
+
+def sample_checksums(state: State, x: Array, t: Array, tr: TrainingRecord) -> Struct:
     """Return the checksums of each set, for `known_sets`. A model file holds no samples."""
     checksums = _checksums(x, t)
-    return Struct({key: checksums[np.asarray(tr[f"{key}Ind"], np.intp)] for key in RECORDED_SETS})
+    sets = {key: checksums[np.asarray(tr[f"{key}Ind"], np.intp)] for key in RECORDED_SETS}
+    return Struct(sets | {"weights": _weights_checksum(state)})
 
 
-def known_sets(x: Array, t: Array, checksums: Struct) -> dict[str, list[int]]:
+def known_sets(state: State, x: Array, t: Array, checksums: Any) -> dict[str, list[int]] | None:
     """Return the positions of the training, validation, test and new samples, in any order of rows.
 
     Equal samples may have been in several sets. They are dealt out in the same numbers again.
+    None means that the checksums are not this network's, perhaps because it was trained further.
     """
+    if not np.array_equal(np.ravel(getattr(checksums, "weights", [])), _weights_checksum(state)):
+        return None
     homes: dict[float, list[str]] = {}
     for key, name in RECORDED_SETS.items():
         for checksum in np.ravel(checksums[key]).tolist():

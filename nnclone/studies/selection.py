@@ -2,6 +2,7 @@
 
 import re
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from nnclone.arrays import Array
 from nnclone.errors import notice
 from nnclone.files.tables.cells import TEXT, Mask
 from nnclone.files.tables.columns import IN_MEMORY, Columns, Names, as_columns, is_table
-from nnclone.network.columns import InputColumn, Label, TrainingColumns
+from nnclone.network.columns import InputColumn, Label, TrainingColumns, label_text
 from nnclone.studies.formats import counted
 
 _MOST_CATEGORIES = 100
@@ -230,14 +231,28 @@ def _described(columns: Columns, column: int, rows: Mask, has_categories: bool) 
     if not has_categories:
         values = columns.cells.numbers[rows, column]
         return InputColumn(columns.name(column), (), float(values.min()), float(values.max()))
-    categories = np.unique(columns.labels(column, rows)).tolist()
+    labels, sizes = np.unique(columns.labels(column, rows), return_counts=True)
+    categories = labels.tolist()
     if len(categories) > min(_MOST_CATEGORIES, rows.sum() / 2):
         raise ValueError(
             f"{columns.mention(column)} has {len(categories)} different values in {rows.sum()} "
             "rows, too many categories to learn from. Leave it out with "
             f"{columns.option_for('ignore', column)}."
         )
+    _notice_misspelt(columns.mention(column), list(map(label_text, categories)), sizes)
     return InputColumn(columns.name(column), tuple(categories))
+
+
+def _notice_misspelt(where: str, categories: list[str], sizes: Any) -> None:
+    spellings: dict[str, str] = {}
+    for name in categories:
+        key = normalize("NFKC", name).casefold().rstrip(".")
+        if (other := spellings.setdefault(key, name)) != name:
+            notice(f"In {where}, {other!r} and {name!r} count as two categories. Are they one?")
+            return
+    if (sizes == 1).any():
+        rare = categories[(sizes == 1).argmax()]
+        notice(f"In {where}, the category {rare!r} has only one sample. Is it misspelt?")
 
 
 def input_rows(columns: Columns, column: int, described: InputColumn) -> Array:
