@@ -132,6 +132,12 @@ def test_no_file_is_replaced_unasked(run):
     assert "Predicts: d" in run("show model.mat")
 
 
+def test_a_designed_network_has_no_restarts_and_no_garson_weights(run):
+    assert "restarts" not in run("train data.csv --target kind --kinds PNN")
+    error = run("report model.mat data.csv --importance garson", status=1)
+    assert "--importance permutation" in error
+
+
 def test_report_on_a_network_without_names(run):
     save("plain.mat", net=(net := newff(X[:3], X[3:], 2)))
     assert "Give it with --target" in run("report plain.mat data.csv", status=1)

@@ -81,7 +81,12 @@ def _report(given: Namespace) -> None:
         if not given.extrapolate:
             check_scale(x, inputs.described, columns)
     sets = known_sets(state_of(net), x, t, getattr(model.workspace, CHECKSUMS, None))
-    importance = input_importance(net, x, t, _fairest(sets), method=given.importance)
+    try:
+        importance = input_importance(net, x, t, _fairest(sets), method=given.importance)
+    except ValueError as error:
+        if given.importance != "permutation":
+            error.add_note("On the command line, that is --importance permutation.")
+        raise
 
     ranking = f"importance-{given.importance}"
     tables = {"measures": measures(net, x, t, sets), ranking: importance.table()}

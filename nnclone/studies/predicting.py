@@ -60,7 +60,6 @@ def predict(
 
     Examples
     --------
-    >>> from nnclone.studies.predicting import predict
     >>> x = np.linspace(0, 1, 20)
     >>> net = train(fitnet(3), x, 2 * x)
     >>> predict(net, Table({'dose': [0.25, 0.5]})).y1.round(1).tolist()

@@ -68,7 +68,6 @@ def read_samples(
 
     Examples
     --------
-    >>> from nnclone.studies.selection import read_samples
     >>> T = Table({'soil': ['clay', 'sand'] * 2, 'rain': [3.5, 1, 2, 6], 'crop': [2, 1.5, 1, 3]})
     >>> read_samples(T, 'crop', categorical='soil').columns.input_names()
     ['soil = clay', 'soil = sand', 'rain']
