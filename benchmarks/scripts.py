@@ -107,6 +107,21 @@ for k = 1:rounds
     end
 end
 """
+# Whole rows in each step. Octave is quick at these, so the target does not hold for them.
+ROWS = """
+for i = 1:30
+    pop(i, :) = rand(1, 10); V(i, :) = zeros(1, 10); score(i) = sum(pop(i, :) .^ 2);
+end
+for k = 1:rounds
+    [lowest, order] = sort(score); top = pop(order(1), :);
+    for i = 1:30
+        V(i, :) = 0.7 * V(i, :) + rand(1, 10) .* (top - pop(order(i), :));
+        V(i, find(V(i, :) > 1)) = 1;
+        x = pop(i, :) + V(i, :); x(x < -5) = -5;
+        pop(i, :) = min(x, 5); score(i) = sum(x .^ 2);
+    end
+end
+"""
 
 
 def _in_python(script: Path) -> float:
@@ -137,7 +152,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "fitness.m").write_text(FITNESS)
         script = Path(folder, "search.m")
-        for name, text in {"swarm": SWARM, "genetic": GENETIC, "unproven": UNPROVEN}.items():
+        searches = {"swarm": SWARM, "genetic": GENETIC, "unproven": UNPROVEN, "rows": ROWS}
+        for name, text in searches.items():
             script.write_text(f"rounds = {rounds}; tic\n{text}\nseconds = toc;")
             ours = min(_in_python(script) for _ in range(3))
             print(f"{name:10} nnclone {ours:.3f} s", end="")

@@ -4,8 +4,9 @@ import io
 
 import numpy as np
 import pytest
-from translator_running import run
+from translator_running import run, translated
 
+import nnclone
 from nnclone.matlab import base, graphics
 from nnclone.matlab.graphics.figures import fresh_desktop
 
@@ -66,6 +67,27 @@ def desktop(tmp_path, monkeypatch):
             "y = [h(1).ZData; h(2).YData]",
             [[8, 9], [1, 3]],
         ),
+        ("y = 0; for k = 1:2, y = y + range([1 5; 3 9]); end", [[4, 8]]),
+        ("for k = 1:2, range = k; end; y = range", 2),
+        ("load fisheriris; y = meas(38, 2)", 3.6),
+        ("y = 1; if (false), y = myNeuralNetworkFunction(y); end", 1),
+        (
+            "[~, s] = mapminmax([0 4]); y = [mapminmax.apply(1, s), mapminmax.reverse(0, s)]",
+            [[-0.5, 2]],
+        ),
+        ("a = 1; b = 2; T = [addvars(table(a), b); {3, 4}]; y = T.b", [[2], [4]]),
+        (
+            "m = containers.Map({'b', 'a'}, [1 2]); n = m; n('c') = 3; m('a') = m('a') + 5;"
+            "remove(m, 'b'); y = [cell2mat(values(m)), m.Count, isKey(m, 'b'), m.isKey('c')]",
+            [[7, 3, 2, 0, 1]],
+        ),
+        (
+            "m = containers.Map('KeyType', 'double', 'ValueType', 'any'); v = [1 2];"
+            "for k = [9 4], m(k) = v; v(1) = k; end; w = m(9); w(2) = 0; c = m.keys;"
+            "y = [m(9), m(4), c{:}, length(m)]",
+            [[1, 2, 9, 2, 4, 9, 2]],
+        ),
+        ("m = containers.Map; m('ab') = 2; y = m.values({'ab'}); y = y{1}", 2),
         ("plot(1:3); h = refline(2, 1); y = h.YData - 2 * h.XData", [[1, 1]]),
         ("h = quiver(1, 2, 3, 4, 0); y = [h.XData(1:2); h.YData(1:2)]", [[1, 4], [2, 6]]),
         ("h = gobjects(1, 2); h(2) = plot([4 5]); y = h(2).YData", [[4, 5]]),
@@ -113,3 +135,16 @@ def test_tabulate_and_msgbox_print(capsys):
 def test_celldisp_names_each_entry(capsys):
     base.celldisp(run("c = {4, 5};")["c"], "c")
     assert capsys.readouterr().out.split() == ["c{1}", "=", "4", "c{2}", "=", "5"]
+
+
+@pytest.mark.parametrize("folder", ["pwd", "'lib'"])
+def test_genpath_finds_functions_in_the_folders_below(tmp_path, folder):
+    (tmp_path / "lib" / "inner").mkdir(parents=True)
+    (tmp_path / "lib" / "inner" / "twice.m").write_text("function y = twice(x)\ny = 2 * x;")
+    (tmp_path / "script.m").write_text(f"addpath(genpath({folder})); y = twice(4);")
+    assert nnclone.run("script.m").y == 8
+
+
+def test_only_a_branch_that_never_runs_may_hold_an_unknown_name():
+    refusals = translated("if false\n a = one(1);\nelse\n a = two(1);\nend").refusals
+    assert [refusal.line for refusal in refusals] == [4]

@@ -45,7 +45,7 @@ _CONSTANTS = {
 _ALWAYS_REAL = {"abs", "exp", "sin", "cos", "tan", "tanh"}
 _SAME_IN_NUMPY = {*_ALWAYS_REAL, "sqrt", "log", "log2", "log10"}
 _OPERATORS = {"plus": "+", "minus": "-", "times": ".*", "rdivide": "./", "power": ".^"}
-_TABLE_MAKERS = ("table", "array2table", "cell2table")
+_TABLE_MAKERS = ("table", "array2table", "cell2table", "addvars")
 # The result of these may be an argument that is a struct or a network, or may contain it.
 _MAY_HOLD_ARGUMENTS = {
     *("repmat", "repelem", "reshape", "cat", "squeeze", "permute", "circshift", "num2cell"),
@@ -60,7 +60,7 @@ _NEVER = {
 
 def library_name(name: str) -> str | None:
     """Return the name in `nnclone.matlab` of a MATLAB function, if we have it."""
-    spelled = name + "_" * keyword.iskeyword(name)
+    spelled = name + "_" * (keyword.iskeyword(name) or name == "range")
     is_known = spelled in _public_names() and name not in matlab.language.HELPERS
     return spelled if is_known else None
 
@@ -97,7 +97,7 @@ def argument_names(scope: Scope, function: str, nodes: list[syntax.Expression]) 
     ]
     if not any(names) or scope.program.routine(scope.file, function):
         return []
-    if function == "display" and len(names) == 1:
+    if function in ("display", "celldisp") and len(names) == 1:
         return [Code(repr(names[0]))]
     is_named = syntax.Text("VariableNames") in nodes
     return [Code(f"names={names}")] if function in _TABLE_MAKERS and not is_named else []
@@ -161,6 +161,8 @@ def function(scope: Scope, name: str, arguments: list[Code], nargout: int | None
         if name == "str2func":
             return [handle(scope, text.removeprefix("@"))]
         return function(scope, text, arguments[1:], nargout)
+    if name == "genpath" and len(arguments) == 1:
+        workspace.search_below(scope, arguments[0])
     if name == "builtin" and arguments and (spelled := library_name(arguments[0].fact.text or "")):
         return _library(scope, spelled, arguments[1:], nargout)
     if name == "feval" and arguments:

@@ -29,7 +29,9 @@ from nnclone.translator.scope import Scope
 from nnclone.translator.syntax import Expression, Field, Index
 
 _TAKE_LISTS = {"horzcat", "vertcat", "cat", "deal", "char", "strvcat", "strcat"}
-_METHODS = ("test", "training")  # of a cvpartition, which MATLAB calls without parentheses
+_PROCESSES = {"mapminmax", "mapstd", "processpca", "removeconstantrows", "fixunknowns"}
+# Of a cvpartition and of a containers.Map, which MATLAB calls without parentheses.
+_METHODS = ("test", "training", "keys", "values")
 
 
 def value(scope: Scope, node: Expression, spreads: bool = False) -> Code:
@@ -188,8 +190,9 @@ def chain(
     if scope.is_variable(name):
         code = scope.program.proven(scope.read(name))
     else:
+        name, words = _dotted_function(name, steps)
         first = steps.pop(0) if steps and _is_parens(steps[0]) else None
-        nodes = first.arguments if isinstance(first, Index) else []
+        nodes = [*words, *(first.arguments if isinstance(first, Index) else [])]
         arguments = _arguments(scope, name, nodes)
         arguments += calls.argument_names(scope, name, nodes)
         outputs = calls.function(scope, name, arguments, 1 if steps else nargout)
@@ -209,6 +212,22 @@ def chain(
     if several and code.is_spread:
         return [Code(f"{code.text[1:]}[:{nargout}]", shares=FOREIGN, parts=code.parts)]
     return [scope.refuse("The right side gives only one value.") if several else code]
+
+
+def _dotted_function(name: str, steps: list[Index | Field]) -> tuple[str, list[Expression]]:
+    """Take the second half of a name such as ``mapminmax.apply`` from the steps.
+
+    Return the function that it means, and the arguments that come before the script's own.
+    """
+    written = steps[0].name if steps and isinstance(steps[0], Field) else None
+    part = written.value if isinstance(written, syntax.Text) else ""
+    if (name, part) == ("containers", "Map"):
+        del steps[0]
+        return "containers_Map", []
+    if name in _PROCESSES and part in ("apply", "reverse"):
+        del steps[0]
+        return name, [syntax.Text(part)]
+    return name, []
 
 
 def _is_parens(step: Index | Field) -> bool:

@@ -113,6 +113,11 @@ class Program:
             for path in sorted(folder.glob("*.m")) if os.path.isdir(folder) else ():
                 self._siblings.setdefault(path.stem, path)
 
+    def add_tree(self, name: str) -> None:
+        """Add a folder, and all folders below it."""
+        tree = os.walk(self._folders[0].absolute() / name.replace("\\", "/"))
+        self.add_folders(sorted(folder for folder, _, _ in tree))
+
     def _file(self, path: Path) -> File:
         if path not in self.files:
             parsed = self._parsed(path, [])
@@ -197,7 +202,7 @@ class Program:
     def loaded(self, file: str, words: list[str]) -> Any:
         """Return what ``load`` gives for a file now, or its error."""
         names = [str(folder / file.replace("\\", "/")) for folder in self._folders]
-        names += [file] * file.removesuffix(".mat").endswith("_dataset")
+        names += [file] * file.removesuffix(".mat").endswith(("_dataset", "fisheriris"))
         for name in names:
             if (name, *words) not in self._loaded:
                 self._loaded[name, *words] = _load_or_error(name, words)

@@ -134,7 +134,10 @@ def _branches(
         _raises(scope, clause, first_refusal)
         scope.depth -= 1
         scope.variables = dict(before)
+        first_refusal = len(scope.refusals)
         _indented(scope, clause.body)
+        if head in ("if False:", "elif False:"):  # as at the end of the scripts that MATLAB writes
+            del scope.refusals[first_refusal:]
         paths += _arrived(scope)
     _meet(scope, paths if clauses and clauses[-1].test is None else [*paths, before])
 

@@ -47,6 +47,13 @@ def function(scope: Scope, name: str, arguments: list[Code]) -> Code | None:
     return None
 
 
+def search_below(scope: Scope, folder: Code) -> None:
+    """Follow ``genpath``, whose folders are on their way to ``addpath``."""
+    name = "." if folder.text == call("pwd").text else folder.fact.text
+    if name:
+        scope.program.add_tree(name)
+
+
 def _exist(scope: Scope, arguments: list[Code]) -> Code | None:
     name = arguments[0].fact.text
     if name is None:

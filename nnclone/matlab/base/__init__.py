@@ -18,6 +18,7 @@ from nnclone.matlab.base import (
     formatting,
     groups,
     histograms,
+    maps,
     measures,
     messages,
     ordering,
@@ -51,6 +52,7 @@ from nnclone.matlab.base.extremes import *
 from nnclone.matlab.base.formatting import *
 from nnclone.matlab.base.groups import *
 from nnclone.matlab.base.histograms import *
+from nnclone.matlab.base.maps import *
 from nnclone.matlab.base.measures import *
 from nnclone.matlab.base.messages import *
 from nnclone.matlab.base.ordering import *
@@ -85,6 +87,7 @@ __all__ += extremes.__all__
 __all__ += formatting.__all__
 __all__ += groups.__all__
 __all__ += histograms.__all__
+__all__ += maps.__all__
 __all__ += measures.__all__
 __all__ += messages.__all__
 __all__ += ordering.__all__

@@ -19,6 +19,8 @@ def copy(value: Any) -> Any:
     >>> copy(Cell([1, 'a']))
     [1, 'a']
     """
+    if type(value) is float or type(value) is np.float64:
+        return value
     if isinstance(value, np.ndarray):
         if value.dtype.kind != "O":
             return value.copy()

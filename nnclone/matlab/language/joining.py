@@ -67,6 +67,11 @@ def join(values: Sequence[Any], axis: int) -> Any:
 
 def _join_tables(values: Sequence[Any], axis: int) -> Any:
     tables = [value for value in values if is_table(value) or shape_of(value) != (0, 0)]
+    if axis == 0 and is_table(tables[0]) and (names := Cell(list(tables[0]))):  # a cell is rows
+        tables = [
+            base().cell2table(x, "VariableNames", names) if isinstance(x, Cell) else x
+            for x in tables
+        ]
     if not all(map(is_table, tables)):
         raise NotImplementedError("A table can be joined only with other tables.")
     return base().tabular.join_tables(tables, axis)

@@ -28,6 +28,7 @@ from nnclone.matlab.values import (
 )
 
 Operation = Callable[[Any, Any], Any]
+_DOUBLE = np.dtype(float)
 _ONE = np.float64(1)  # a product with this is the quickest way to NumPy's scalar
 
 
@@ -62,11 +63,23 @@ def _computed(operation: Operation, a: AnyArray, b: AnyArray) -> Any:
     return _result(to_class(exact, integers[0] if integers else "F" if exact.dtype == "D" else "f"))
 
 
+def _are_plain(a: Any, b: Any) -> bool:
+    """Tell whether NumPy alone is right: a matrix of doubles meets a number, or one of its size."""
+    matrix, other = (a, b) if type(a) is np.ndarray else (b, a)
+    if type(matrix) is not np.ndarray or matrix.dtype is not _DOUBLE or matrix.ndim != 2:
+        return False
+    if type(other) is np.ndarray:
+        return other.dtype is _DOUBLE and other.shape == matrix.shape and matrix.size > 1
+    return type(other) in REAL_TYPES and matrix.size > 1
+
+
+@np.errstate(all="ignore")
 def _elementwise(operation: Operation, a: Any, b: Any) -> Any:
-    with np.errstate(all="ignore"):
-        if type(a) in REAL_TYPES and type(b) in REAL_TYPES:
-            return operation(np.float64(a), np.float64(b))
-        return _computed(operation, *_aligned(to_numbers(a), to_numbers(b)))
+    if type(a) in REAL_TYPES and type(b) in REAL_TYPES:
+        return operation(np.float64(a), np.float64(b))
+    if isinstance(operation, np.ufunc) and _are_plain(a, b):
+        return operation(a, b)
+    return _computed(operation, *_aligned(to_numbers(a), to_numbers(b)))
 
 
 def plus(a: Any, b: Any) -> Any:
@@ -118,7 +131,7 @@ def power(a: Any, b: Any) -> Any:
 
 def _power(base: Any, exponent: Any) -> Any:
     plain = np.power(base, exponent)
-    if plain.dtype.kind == "c":
+    if plain.dtype.kind == "c" or (exponent.size == 1 and exponent.item() % 1 == 0):
         return plain
     is_complex = (base < 0) & (exponent % 1 > 0)
     if not is_complex.any():
@@ -147,6 +160,9 @@ def mtimes(a: Any, b: Any) -> Any:
     """Return ``a * b``: the matrix product, unless one side is a scalar."""
     if type(a) in REAL_TYPES or _is_scalar(b) or _is_scalar(a):
         return times(a, b)
+    are_doubles = type(a) is type(b) is np.ndarray and a.dtype is b.dtype is _DOUBLE
+    if are_doubles and a.ndim == b.ndim == 2 and a.shape[1] == len(b):
+        return _result(a @ b)
     return _computed(np.matmul, *_matrices("*", a, b, (1, 0)))
 
 

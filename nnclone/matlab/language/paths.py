@@ -72,6 +72,8 @@ def assign(owner: Any, *path: Any, to: Any) -> Any:
         fields = vars(owner)
         fields[path[0]] = assign(fields[path[0]], *path[1:], to=to)
         return owner
+    if type(owner) is np.ndarray and type(path[0]) is Parens and len(path) > 1:
+        return _assign_in_element(owner, path[0], list(path[1:]), to)
     if isinstance(owner, Network):
         return _assign_property(owner, path, to)
     step, *rest = path
@@ -82,6 +84,8 @@ def assign(owner: Any, *path: Any, to: Any) -> Any:
         return _with_entry(owner, step, assign(inner, *rest, to=to))
     if not isinstance(step, Parens):
         return _assign_field(owner, field_name(step), rest, to)
+    if rest and hasattr(type(owner), "store"):
+        raise NotImplementedError("A part of a map's value cannot be set. Store the whole value.")
     if rest:
         return _assign_in_element(owner, step, rest, to)
     return without(owner, *step) if to is DELETED else put(owner, *step, to=to)

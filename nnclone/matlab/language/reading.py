@@ -14,6 +14,8 @@ from nnclone.matlab.language.subscripts import (
     check_inside,
     folded,
     is_colon,
+    is_row_mask,
+    line_place,
     positions,
 )
 from nnclone.matlab.values import (
@@ -49,6 +51,11 @@ def at(x: Any, *subscripts: Any) -> Any:
                 return element
             if type(element) is Struct:
                 return Struct(vars(element))
+        elif x.dtype.char == "d":
+            if line := line_place(x, subscripts):
+                return x[line].copy()
+            if is_row_mask(x, subscripts):
+                return x[subscripts[0]][None]
     elif isinstance(x, Network):
         return toolbox().sim(x, *subscripts)
     elif callable(x):

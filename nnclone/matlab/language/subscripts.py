@@ -97,6 +97,25 @@ def is_colon(subscript: Any) -> bool:
     return type(subscript) is slice or (type(subscript) is str and subscript == ":")
 
 
+def line_place(x: AnyArray, subscripts: tuple[Any, ...]) -> tuple[slice, slice] | None:
+    """Return NumPy's index, if the subscripts name one whole row or column inside a matrix."""
+    if len(subscripts) != 2 or x.ndim != 2:
+        return None
+    i, j = subscripts
+    if type(j) is slice and type(i) in REAL_TYPES and 1 <= i <= len(x) and i % 1 == 0:
+        return slice(int(i) - 1, int(i)), ALL
+    if type(i) is slice and type(j) in REAL_TYPES and 1 <= j <= x.shape[1] and j % 1 == 0:
+        return ALL, slice(int(j) - 1, int(j))
+    return None
+
+
+def is_row_mask(x: AnyArray, subscripts: tuple[Any, ...]) -> bool:
+    """Tell whether `x` is a row, and the one subscript is a logical row of the same length."""
+    if len(subscripts) != 1 or type(mask := subscripts[0]) is not np.ndarray:
+        return False
+    return bool(mask.dtype.char == "?" and mask.shape == x.shape == (1, x.size) and x.size > 1)
+
+
 def positions(subscript: Any, extent: int) -> Positions:
     """Return a subscript's positions from 0, in the shape that they give the result.
 
@@ -104,6 +123,8 @@ def positions(subscript: Any, extent: int) -> Positions:
     """
     if is_colon(subscript):
         return np.arange(extent)[:, None]
+    if type(subscript) in REAL_TYPES and 1 <= subscript < 2**53 and subscript % 1 == 0:
+        return np.array([[int(subscript) - 1]], np.intp)
     array = to_array(subscript)
     if array.dtype == bool:
         found = np.flatnonzero(array.T)

@@ -14,10 +14,13 @@ from nnclone.matlab.language.copying import copy
 from nnclone.matlab.language.joining import as_strings, is_graphics
 from nnclone.matlab.language.reading import base, element_place, elements, is_table, table_positions
 from nnclone.matlab.language.subscripts import (
+    ALL,
     Positions,
     check_inside,
     folded,
     is_colon,
+    is_row_mask,
+    line_place,
     positions,
     reach,
 )
@@ -46,12 +49,17 @@ def put(x: Any, *subscripts: Any, to: Any) -> Any:
     >>> put(None, 3, to=5)
     array([[0., 0., 5.]])
     """
-    is_double = type(to) in REAL_TYPES and type(x) is np.ndarray and x.dtype is _DOUBLE
-    if is_double and (place := element_place(x, subscripts)):
-        x[place] = to
-        return x
+    if type(x) is np.ndarray and x.dtype is _DOUBLE:
+        if type(to) in REAL_TYPES and (place := element_place(x, subscripts)):
+            x[place] = to
+            return x
+        if _put_part(x, subscripts, to):
+            return x
     if is_table(x) or is_table(to):
         return _put_rows(x, subscripts, to)
+    if hasattr(type(x), "store"):  # a containers.Map
+        x.store(*subscripts, to)
+        return x
     if not subscripts:
         raise IndexError("An assignment to x() needs a subscript.")
     array, values = _in_one_class(x, to)
@@ -61,6 +69,28 @@ def put(x: Any, *subscripts: Any, to: Any) -> Any:
     if array.dtype.kind == "O":
         _fill_gaps(array, model, values)
     return array if array.dtype.char in "d?" else like(model, array)
+
+
+def _put_part(x: AnyArray, subscripts: tuple[Any, ...], to: Any) -> bool:
+    """Write doubles into a row, a column or a mask, as searches do. Tell whether it was done."""
+    is_number = type(to) in REAL_TYPES
+    if not is_number and not (type(to) is np.ndarray and to.dtype is _DOUBLE):
+        return False
+    index: Any = line_place(x, subscripts)
+    if index:
+        fits = is_number or to.shape == x[index].shape
+    elif is_row_mask(x, subscripts):
+        index = subscripts[0]
+        fits = is_number or to.shape == (1, np.count_nonzero(index))
+        to = to if is_number else to.flatten()
+    else:  # as in x(i, find(...)) = limit, where nothing was found
+        is_none = (
+            len(subscripts) == 2 and type(subscripts[1]) is np.ndarray and not subscripts[1].size
+        )
+        return is_number and is_none and bool(line_place(x, (subscripts[0], ALL)))
+    if fits:
+        x[index] = to
+    return bool(fits)
 
 
 def _put_rows(table: Any, subscripts: tuple[Any, ...], rows: Any) -> Any:
@@ -157,7 +187,8 @@ def _put_block(array: AnyArray, subscripts: tuple[Any, ...], values: AnyArray) -
     if needed != shape and len(shape) < array.ndim:
         raise IndexError(f"A {size_text(array)} array cannot grow by {len(shape)} subscripts.")
     target = _grown(array.reshape(shape, order="F") if any(array.shape) else array, needed)
-    target[np.ix_(*chosen)] = values.reshape(counts if values.size != 1 else 1, order="F")
+    mesh = (chosen[0][:, None], chosen[1]) if len(chosen) == 2 else np.ix_(*chosen)
+    target[mesh] = values.reshape(counts if values.size != 1 else 1, order="F")
     return target.reshape(array.shape if len(shape) < array.ndim else trimmed(needed), order="F")
 
 
