@@ -148,3 +148,16 @@ def test_genpath_finds_functions_in_the_folders_below(tmp_path, folder):
 def test_only_a_branch_that_never_runs_may_hold_an_unknown_name():
     refusals = translated("if false\n a = one(1);\nelse\n a = two(1);\nend").refusals
     assert [refusal.line for refusal in refusals] == [4]
+
+
+def test_rows_columns_and_masks_are_copied_and_checked():
+    found = run(
+        "A = [1 2; 3 4]; r = A(2, :); A(2, :) = A(:, 1); A(:, 2) = 0; r(r > 3) = 9;"
+        "v = [1 2 3]; v(v > 1) = v(v < 3); A(1, []) = 7; A(3, :) = r;",
+        proofs=False,
+    )
+    assert found["A"].tolist() == [[1, 0], [1, 0], [3, 9]]
+    assert found["v"].tolist() == [[1, 1, 2]]
+    for wrong in ("A(1, :) = [1 2 3];", "x = A(3, :);", "v(v > 0) = [1 2];", "x = A(:, 1.5);"):
+        with pytest.raises((IndexError, ValueError)):
+            run("A = [1 2; 3 4]; v = [1 2 3];" + wrong, proofs=False)

@@ -6,7 +6,7 @@ from octave import needs_octave
 from translator_oracle import compare, differences, in_octave
 from translator_programs import FIRST_SHARING_SEED
 
-from nnclone.translator import indexing
+from nnclone.translator import picks
 
 
 @needs_octave
@@ -20,5 +20,5 @@ def test_the_comparison_sees_a_false_proof():
     parts = ("v = [1 2 3];", ["w = v(2:5);"], "function own()\nend")
     [result] = in_octave([parts])
     assert not list(differences(parts, *result))
-    with mock.patch.object(indexing, "at_most", lambda small, large: True):
+    with mock.patch.object(picks, "at_most", lambda small, large: True):
         assert [kind for kind, _ in differences(parts, *result)] == ["accepted"]
