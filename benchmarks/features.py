@@ -79,6 +79,7 @@ def _files(size: int, folder: Path) -> None:
     names = ",".join([*(f"x{row}" for row in range(len(x))), "y"])
     np.savetxt(folder / "table.csv", np.vstack([x, t]).T, "%.5f", ",", header=names, comments="")
     (folder / "script.m").write_text(_SCRIPT, encoding="utf-8")
+    _command("train @table.csv --target y --hidden 3 --restarts 1 --out @model.mat --force", folder)
 
 
 def _with_files(call: Callable[[Path], Any], size: int, folder: Path) -> Job:
@@ -110,15 +111,28 @@ _CALLS: dict[str, Callable[[Array, Array], Any]] = {
     "competlayer": lambda x, t: _three_epochs(nn.competlayer(6), x),
     "lvqnet": lambda x, t: _three_epochs(nn.lvqnet(8), x, _classes(t)),
 }
-_REPORTS: dict[str, Callable[..., Any]] = {}
+_REPORTS: dict[str, Callable[..., Any]] = {
+    "score_table": nn.score_table,
+    "input_importance": nn.input_importance,
+    "plot_predictions": lambda *given: nn.plot_predictions(*given).savefig(io.BytesIO()),
+}
 _FILE_CALLS: dict[str, Callable[[Path], Any]] = {
     "readtable": lambda folder: nn.readtable(folder / "table.csv"),
     "readmatrix, xlswrite": lambda folder: nn.writematrix(
         nn.readmatrix(folder / "table.csv"), folder / "table.xlsx", "WriteMode", "replacefile"
     ),
+    "predict": lambda folder: nn.predict(nn.load(folder / "model.mat").net, folder / "table.csv"),
     "run": lambda folder: nn.run(folder / "script.m"),
 }
-_COMMANDS = ["run @script.m", "compare @table.csv --target y --hidden 3,5 --seeds 2 --jobs 1"]
+_COMMANDS = [
+    "run @script.m",
+    "port @script.m --out .",
+    "compare @table.csv --target y --hidden 3,5 --seeds 2 --jobs 1",
+    "train @table.csv --target y --hidden 5 --jobs 1 --out model.mat",
+    "sim @model.mat @table.csv --out predictions.csv",
+    "report @model.mat @table.csv --out report",
+    "export @model.mat model.c model.xlsx model.tex",
+]
 
 JOBS = {
     **{name: partial(_series, make) for name, make in _NETWORKS.items()},

@@ -97,8 +97,8 @@ def lm(plan: Plan) -> None:
     table(
         "Levenberg-Marquardt, per epoch",
         f"{plan.threads}; targets are in brackets. Loss differences are relative. jaxopt has "
-        "another damping rule, so its loss is not compared; its time is per trial step, once compiled, "
-        "and with a faster Jacobian than the released version can be given.",
+        "another damping rule, so its loss is not compared; its time is per trial step, once "
+        "compiled, and with a faster Jacobian than the released version can be given.",
         _lm_rows(plan),
     )
 
