@@ -66,10 +66,10 @@ def settle_earlier_runs(
 def _way_back(folder: Folder, changed: str, settings: list[Combination]) -> str:
     """Name the option that restores an earlier default."""
     if changed == STRATIFICATION and not folder.earlier_request.get(STRATIFICATION):
-        return "To go on with them, pass stratify=False. "
+        return "To go on with them, pass stratify=False (--no-stratify). "
     is_older = STRATIFICATION not in folder.earlier_request
     if changed == NETWORKS and is_older and any(setting.rescales for setting in settings):
-        return "If the call is the same as then, pass matlab_scaling=True to go on with them. "
+        return "If your call has not changed, pass matlab_scaling=True (--matlab-scaling). "
     return ""
 
 
