@@ -1,8 +1,10 @@
 """The forms in which a network is handed over: C, a workbook, and equations."""
 
+import io
 import re
 import shutil
 import subprocess
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -41,6 +43,7 @@ def with_columns(net, targets, classes=()):
     return net
 
 
+@cache
 def cases():
     nets = static_networks() | {"branched": (two_in_two_out(), X[:, ::20])}
     for name, classes in (("named", ()), ("classes", CLASSES), ("two_classes", CLASSES[:2])):
@@ -104,18 +107,23 @@ def fill_down(path, samples):
     """Do as a user does. Saving here also drops the stored results, so none can be read back."""
     book = load_workbook(path)
     sheet = book["Predict"]
-    formulas = [cell for cell in sheet[SAMPLE] if cell.data_type == "f"]
+    formulas = {
+        cell.column: Translator(cell.value, cell.coordinate)
+        for cell in sheet[SAMPLE]
+        if cell.data_type == "f"
+    }
     for row, sample in enumerate(samples, SAMPLE):
-        for cell in formulas:
-            formula = Translator(cell.value, cell.coordinate)
-            sheet.cell(row, cell.column).value = formula.translate_formula(row_delta=row - SAMPLE)
+        for column, formula in formulas.items():
+            sheet.cell(row, column).value = formula.translate_formula(row_delta=row - SAMPLE)
         for column, value in enumerate(sample, 2):
             sheet.cell(row, column).value = None if value != value else value
     book.save(path)
 
 
 def rows_of(path, first=SAMPLE):
-    sheet = load_workbook(path, data_only=True)["Predict"]
+    sheet = load_workbook(io.BytesIO(Path(path).read_bytes()), read_only=True, data_only=True)[
+        "Predict"
+    ]
     return [row[1:] for row in sheet.iter_rows(first, values_only=True)]
 
 

@@ -62,8 +62,10 @@ def test_rands_has_the_ranks_of_rand(sizes):
 
 
 def test_rands_counts_the_rows_of_ranges():
-    assert nn.rands(3, [[0, 1], [0, 2]]).shape == (3, 2)
-    assert nn.rands(3, [0, 1]).shape == nn.rands(3).shape == (3, 1)
+    for arguments, width in (([[[0, 1], [0, 2]]], 2), ([[0, 1]], 1), ([], 1)):
+        nn.rng(7)
+        by_columns = np.random.RandomState(7).random_sample((width, 3)).T
+        np.testing.assert_array_equal(nn.rands(3, *arguments), 2 * by_columns - 1, strict=True)
 
 
 def test_rands_can_set_the_weights_of_one_neuron():

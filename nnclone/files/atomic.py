@@ -23,7 +23,9 @@ def check_writable(filename: FileName) -> None:
         raise OSError(f"Cannot write {filename}: it is not an ordinary file. Choose another name.")
     check_unprotected(filename)
     if not os.access(target.parent, os.W_OK):
-        raise PermissionError(f"Cannot write {filename}: you may not write in {target.parent}.")
+        raise PermissionError(
+            f"Cannot write {filename}: you have no permission to write in {target.parent}."
+        )
 
 
 def check_unprotected(filename: FileName) -> None:

@@ -79,7 +79,9 @@ def find_mat_file(filename: FileName) -> Path:
     for path in candidates:
         if path.is_file():
             return path
-    raise FileNotFoundError(f"There is no file {candidates[0]} (looked from {Path.cwd()}).")
+    raise FileNotFoundError(
+        f"There is no file {candidates[0]}. The current folder is {Path.cwd()}."
+    )
 
 
 def _load_variables(path: Path, patterns: list[str]) -> Struct:

@@ -16,7 +16,7 @@ from nnclone.arrays import Array, Indices
 
 _BLOCK_NUMBERS = 100_000  # distances that stay in the cache together
 _FEWEST_COLUMNS = 8  # with fewer, reading the centres costs more than using them
-_FEW_DIFFERENCES = 20_000  # so many are computed sooner than the product is set up
+_FEW_DIFFERENCES = 20_000  # up to this many, plain differences are quicker than the product
 _NEAR = 1e-3  # a squared distance below this share of |p|^2 has lost too many digits
 
 
@@ -74,6 +74,8 @@ class Distances:
             squares: Array = np.einsum("qsr,qsr->sq", differences, differences)
             return squares
         origin, left = self._moved_centres
+        # Each sample becomes the column (p, 1, |p|^2). Its product with a centre's column
+        # (-2 w, |w|^2, 1) is their squared distance.
         right = np.ones((len(samples) + 2, count))
         moved = np.subtract(samples, origin[:, None], right[:-2])
         lengths = np.einsum("rq,rq->q", moved, moved, out=right[-1])
@@ -85,6 +87,7 @@ class Distances:
             columns, rows = np.divmod(np.flatnonzero(near.T), len(self.centres))
         else:
             rows, columns = np.divmod(np.flatnonzero(near), count)
+        # The near pairs have lost digits, so they are computed again from their differences.
         at_once = max(_BLOCK_NUMBERS // len(samples), 1)
         for start in range(0, len(rows), at_once):
             row, column = rows[start : start + at_once], columns[start : start + at_once]

@@ -7,16 +7,17 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from nnclone.arrays import Indices, as_array
+from nnclone.arrays import Data, Indices, as_array
 from nnclone.errors import notice
 from nnclone.parameters import FunctionRegistry, Parameters, Rule, field, number
 from nnclone.stream import randperm
 
 Split = tuple[Indices, Indices, Indices]
 INDEX_LISTS = ("trainInd", "valInd", "testInd")
+_ONE_BASED = "If the lists are 1-based, as in MATLAB, subtract 1 from every index."
 
 
-def _as_positions(value: Any) -> Indices:
+def _as_positions(value: Data) -> Indices:
     array = as_array(value, "positions")
     if array.size and array.squeeze().ndim > 1:  # such as np.where of a matrix
         raise ValueError("not a list")
@@ -63,7 +64,7 @@ def _shares(p: _RatioParameters) -> list[float]:
     ratios = [p.trainRatio, p.valRatio, p.testRatio]
     total = p.trainRatio + p.valRatio + p.testRatio
     if not total:
-        raise ValueError("trainRatio, valRatio and testRatio are all 0: raise trainRatio.")
+        raise ValueError("trainRatio, valRatio and testRatio are all 0. Set trainRatio above 0.")
     return [ratio / total for ratio in ratios]
 
 
@@ -115,10 +116,10 @@ def _by_lists(samples: int, p: _ListParameters) -> Split:
     listed = np.concatenate([p[name] for name in INDEX_LISTS])
     for name in INDEX_LISTS:
         if len(p[name]) and (last := p[name].max()) >= samples:
-            why = "The lists look 1-based: subtract 1." if last == samples else "Shorten the list."
+            advice = _ONE_BASED if last == samples else "Shorten the list."
             raise ValueError(
-                f"{name} reaches {last}, but {samples} samples have positions 0 to {samples - 1}. "
-                + why
+                f"{name} reaches {last}, but the {samples} samples have the positions 0 to "
+                f"{samples - 1}. {advice}"
             )
     uses = np.bincount(listed, minlength=samples)
     if uses.max(initial=0) > 1:
@@ -129,9 +130,7 @@ def _by_lists(samples: int, p: _ListParameters) -> Split:
             f"{uses[sample]} times, in {owners}. Give each sample to one set, once."
         )
     if len(listed) and listed.min() == 1:
-        notice(
-            "The index lists start at 1 and leave out sample 0. If they are 1-based, subtract 1."
-        )
+        notice(f"The index lists start at 1 and leave out sample 0. {_ONE_BASED}")
     return p.trainInd.copy(), p.valInd.copy(), p.testInd.copy()
 
 

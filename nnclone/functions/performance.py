@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -28,7 +28,9 @@ class AnyPerformParameters(Parameters, label="performParam"):
 class PerformParameters(AnyPerformParameters):
     regularization = field(0.0, FRACTION, "the share of the mean squared weight in the result")
     normalization = field(
-        "none", choice("none", "standard", "percent"), "scales errors by 2 or 1 over target range"
+        "none",
+        choice("none", "standard", "percent"),
+        "divides errors by half the range of the targets (standard) or by all of it (percent)",
     )
 
     def weight_share(self) -> float:
@@ -75,14 +77,14 @@ def _distance_slope(t: Array, y: Array) -> Array:
     return np.sign(y - t)
 
 
-def _surprise(t: Array, y: Array) -> Array:
+def _cross_entropy(t: Array, y: Array) -> Array:
     loss = t * np.log(np.maximum(y, _EPS))
     if len(t) == 1:  # one row stands for two classes
         loss += (1 - t) * np.log(np.maximum(1 - y, _EPS))
     return np.negative(loss, loss)
 
 
-def _surprise_slope(t: Array, y: Array) -> Array:
+def _cross_entropy_slope(t: Array, y: Array) -> Array:
     slope = -t / np.maximum(y, _EPS)
     return slope + (1 - t) / np.maximum(1 - y, _EPS) if len(t) == 1 else slope
 
@@ -91,10 +93,12 @@ PERFORMANCES = FunctionRegistry[Performance]("performance function", attrgetter(
 for _performance in (
     Performance("mse", _square, _square_slope, mean=True, degree=2),
     Performance("sse", _square, _square_slope, mean=False, degree=2),
-    Performance("msereg", _square, _square_slope, True, 2, _RatioParameters),
+    Performance("msereg", _square, _square_slope, mean=True, degree=2, parameters=_RatioParameters),
     Performance("mae", _distance, _distance_slope, mean=True, degree=1),
     Performance("sae", _distance, _distance_slope, mean=False, degree=1),
-    Performance("crossentropy", _surprise, _surprise_slope, mean=True, needs_probabilities=True),
+    Performance(
+        "crossentropy", _cross_entropy, _cross_entropy_slope, mean=True, needs_probabilities=True
+    ),
 ):
     PERFORMANCES.add(_performance.name, _performance)
 _BUILT_IN = frozenset(PERFORMANCES.entries)
@@ -122,7 +126,9 @@ def register_performance(
     """
     name = name or name_of(loss)
     if name.lower() in _BUILT_IN:
-        raise ValueError(f"{name!r} is a built-in performance function. Pass another name=.")
+        raise ValueError(
+            f"{name!r} is a built-in performance function. Choose another name with name=."
+        )
     PERFORMANCES.add(name, Performance(name, loss, slope, mean))
 
 
@@ -136,8 +142,9 @@ def as_error_weights(ew: Data, shape: tuple[int, ...]) -> Array | None:
     weights = np.atleast_2d(weights)
     if weights.ndim > 2 or any(n not in (1, m) for n, m in zip(weights.shape, shape, strict=True)):
         raise ValueError(
-            f"ew is {shape_text(np.shape(ew))}, but targets are {shape_text(shape)}. Give a weight "
-            f"per sample (1x{shape[1]}), per output ({shape[0]}x1) or per target."
+            f"ew is {shape_text(np.shape(ew))}, but targets are {shape_text(shape)}. Give one "
+            f"weight for each sample (1x{shape[1]}), for each output ({shape[0]}x1) or for each "
+            "target."
         )
     if not np.all((weights >= 0) & (weights < np.inf)):
         raise ValueError("ew must hold finite numbers of 0 or more.")
@@ -146,7 +153,7 @@ def as_error_weights(ew: Data, shape: tuple[int, ...]) -> Array | None:
 
 def measure(
     performance: Performance,
-    parameters: Any,
+    parameters: AnyPerformParameters,
     pair: tuple[Array, Array],
     ew: Array | None,
     factors: Array | None,

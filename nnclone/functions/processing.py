@@ -155,7 +155,9 @@ class _RemoveRowsParameters(Parameters, label="removerows"):
 
 def _fit_removed_rows(x: Array, p: _RemoveRowsParameters) -> Struct:
     if np.count_nonzero(p.ind > len(x)):
-        raise ValueError(f"removerows cannot remove row {p.ind.max():g}: the data have {len(x)}.")
+        raise ValueError(
+            f"removerows cannot remove row {p.ind.max():g}, because the last row is row {len(x)}."
+        )
     is_removed = np.isin(np.arange(1, len(x) + 1), p.ind)
     keep, remove = _row_numbers(~is_removed), _row_numbers(is_removed)
     return Struct(
@@ -198,7 +200,7 @@ class _PcaParameters(Parameters, label="processpca"):
 def _fit_pca(x: Array, p: _PcaParameters) -> Struct:
     complete = x[:, ~np.isnan(x).any(axis=0)]
     if not np.count_nonzero(complete):
-        raise ValueError("processpca needs samples that are free of NaN and not all zero.")
+        raise ValueError("processpca needs samples that have no NaN and are not all zero.")
     axes, lengths, _ = np.linalg.svd(complete, full_matrices=False)
     axes = axes[:, lengths**2 >= p.maxfrac * np.sum(lengths**2)]
     # An axis has no sign of its own, and LAPACK builds differ: make its largest entry positive.

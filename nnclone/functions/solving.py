@@ -32,8 +32,10 @@ def basic_solution(a: NDArray[Any], b: NDArray[Any]) -> BasicSolution:
     """
     from scipy.linalg import qr_multiply, solve_triangular
 
-    kind, is_known = np.result_type(a, b), np.isfinite(b).all(axis=0)
-    left, right = np.array(a, kind, order="F"), np.where(is_known, b, 0).astype(kind)
+    kind = np.result_type(a, b)
+    is_known = np.isfinite(b).all(axis=0)  # other columns are solved as zeros, and give NaN
+    left = np.array(a, kind, order="F")
+    right = np.where(is_known, b, 0).astype(kind)
     # This gives b' conj(Q), the transpose of Q^H b, without ever forming Q.
     projected, r, order = qr_multiply(
         left, right.T, pivoting=True, conjugate=True, overwrite_a=True

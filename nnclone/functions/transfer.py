@@ -261,7 +261,9 @@ def register_transfer(
     """
     name = name or name_of(function)
     if name.lower() in BUILT_IN_TRANSFERS:
-        raise ValueError(f"{name!r} is a built-in transfer function. Pass another name=.")
+        raise ValueError(
+            f"{name!r} is a built-in transfer function. Choose another name with name=."
+        )
     forward, backward = partial(_users_forward, function), partial(_users_backward, slope)
     TRANSFERS.add(name, Transfer(name, forward, backward, output_range, active_range, True))
 

@@ -84,7 +84,7 @@ def _chinese_font_for(text: Text) -> str | None:
     """Return the Chinese family, and give the text a weight that it has."""
     family = cjk_family()
     if family is None:
-        notice("No Chinese font was found. Install one, such as Noto Sans CJK, and restart.")
+        notice("No Chinese font was found. Install one, such as Noto Sans CJK, and restart Python.")
     elif not _has_bold(family):  # matplotlib would log a complaint
         text.set_fontweight("normal")
     return family

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from nnclone.arrays import Array, Data, is_empty
+from nnclone.arrays import Array, Data, Indices, is_empty
 from nnclone.engine.topology import from_input
 from nnclone.errors import notice
 from nnclone.functions.grids import GRID_DISTANCES
@@ -20,6 +20,7 @@ from nnclone.plots.style import GREEN, RED, describe, panels
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.collections import Collection
     from matplotlib.figure import Figure
 
 _NEURON_COLOUR, _EDGE_COLOUR = "#666699", "#b4b4b4"
@@ -47,8 +48,8 @@ class _Map:
         grid = traits[0].topology_function if traits else ""
         if grid not in _CELLS:
             raise ValueError(
-                f"{function} needs a map, as from selforgmap, whose topologyFcn is hextop or "
-                f"gridtop. This network has {grid or 'none'}. plotsompos can show its weights."
+                f"{function} needs a map, such as selforgmap makes, whose topologyFcn is hextop "
+                f"or gridtop. This network has {grid or 'none'}. Use plotsompos to see its weights."
             )
         self.size, self.cell = layers[0].size, _CELLS[grid]
         positions = in_a_plane(traits[0].positions(self.size))
@@ -66,12 +67,12 @@ class _Map:
         axes.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]), aspect="equal")
         describe(axes, title)
 
-    def draw_cells(self, axes: Axes, scale: Any = 1.0, **look: Any) -> Any:
+    def draw_cells(self, axes: Axes, scale: float | Array = 1.0, **look: Any) -> Collection:
         """Draw each neuron's cell, shrunk by one `scale` or by one for each."""
         corners = self.centres[:, None] + np.reshape(scale, (-1, 1, 1)) * self.cell
         return _draw_polygons(axes, corners, **look)
 
-    def draw_links(self, axes: Axes, first: Any, second: Any) -> None:
+    def draw_links(self, axes: Axes, first: Indices, second: Indices) -> None:
         line = segments(self.centres[first].T, self.centres[second].T)
         axes.plot(*line, color=RED, linewidth=min(1.0, 10 / math.sqrt(self.size)), zorder=2)
 
@@ -79,14 +80,14 @@ class _Map:
         self.draw_cells(axes, 0.35, facecolors=_NEURON_COLOUR, edgecolors="none", zorder=3)
 
 
-def _draw_polygons(axes: Axes, corners: Any, **look: Any) -> Any:
+def _draw_polygons(axes: Axes, corners: Any, **look: Any) -> Collection:
     from matplotlib.collections import PolyCollection
 
     look = {"edgecolors": _EDGE_COLOUR, "linewidths": 0.6, **look}
     return axes.add_collection(PolyCollection(corners, **look), autolim=False)
 
 
-def _shade(axes: Axes, shapes: Any, values: Array, label: str = "") -> None:
+def _shade(axes: Axes, shapes: Collection, values: Array, label: str = "") -> None:
     """Colour shapes by their values, and add the scale."""
     from matplotlib.colors import LinearSegmentedColormap
 
@@ -150,7 +151,7 @@ def plotsomnc(net: Network) -> Figure:
 
 
 def plotsomnd(net: Network) -> Figure:
-    """Plot the distances between the weights of neighbouring neurons. Dark bands part clusters.
+    """Plot the distances between the weights of neighbouring neurons. Dark bands divide clusters.
 
     Parameters
     ----------
@@ -171,7 +172,8 @@ def plotsomnd(net: Network) -> Figure:
     first, second = neighbours(GRID_DISTANCES["dist"].between_columns(grid.centres.T))
     # Each pair gets the rhombus between its two centres and the ends of the edge that it shares.
     start, end = grid.centres[first], grid.centres[second]
-    half_edge = (end - start)[:, ::-1] * [-1, 1] * math.dist(*grid.cell[:2]) / 2
+    across = (end - start)[:, ::-1] * [-1, 1]  # the link, turned by a right angle
+    half_edge = across * math.dist(*grid.cell[:2]) / 2
     middle = (start + end) / 2
     figure, axes = grid.panel("SOM Neighbor Weight Distances")
     shapes = _draw_polygons(axes, np.stack([start, middle + half_edge, end, middle - half_edge], 1))
@@ -220,7 +222,9 @@ def _draw_counts(axes: Axes, centres: Array, counts: list[int]) -> None:
     from matplotlib.textpath import TextPath
     from matplotlib.transforms import Affine2D
 
-    size = min(0.42, 1.25 / len(str(max(counts))), 0.04 * (np.ptp(centres, axis=0).max() + 2))
+    # The longest number must fit into its cell, and must not look huge on a small map.
+    digits, extent = len(str(max(counts))), np.ptp(centres, axis=0).max() + 2
+    size = min(0.42, 1.25 / digits, 0.04 * extent)
     outlines = {count: TextPath((0, 0), str(count), size=size) for count in set(counts)}
     middles = {count: path.get_extents().get_points().mean(0) for count, path in outlines.items()}
     paths = [

@@ -104,7 +104,9 @@ def plot_predictions(
     """
     found = predict_sets(net, x, t, sets, task, Xi, Ai)
     if found.classes and target is not None:
-        raise ValueError("target chooses among numeric targets, but these are classes.")
+        raise ValueError(
+            "The option target= is only for numeric targets, but these are classes. Leave it out."
+        )
     rows = [0] if found.classes else _chosen_rows(found, target)
     parts = list(found.by_set(with_all=False))
     size = (6.6 if len(rows) == 1 else 5, 3.4 if len(parts) == 1 else 2.4)

@@ -57,7 +57,10 @@ def classified_vectors(P: Data, T: Data, limits: Data = None) -> Sketch:
             f"P is {shape_text(p.shape)} and T is {shape_text(t.shape)}."
         )
     if not np.isin(t, (-1, 0, 1)).all():
-        raise ValueError("plotpv needs targets of 0 and 1, or of -1 and 1. ind2vec makes them.")
+        raise ValueError(
+            "plotpv needs targets of 0 and 1, or of -1 and 1. "
+            "Use ind2vec to make them from class labels."
+        )
     points = in_a_plane(p)
     classes = 2 ** np.arange(len(t))[::-1] @ (t > 0)
     traces = [Trace(points[:, classes == k], BLUE, _CLASS_MARKERS[k]) for k in np.unique(classes)]

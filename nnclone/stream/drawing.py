@@ -104,10 +104,14 @@ def randn(*sizes: Any) -> Any:
 def _bounds(imax: Any) -> tuple[int, int]:
     if type(imax) is int and imax >= 1:
         return 1, imax
+    # The lower bound is 1 unless it is given. Any other count of numbers fails the check below.
     bounds = [1.0, *as_array(imax, "imax").ravel().tolist()]
     low, high = bounds[-2:] if len(bounds) in (2, 3) else (1.0, 0.0)
     if not (low.is_integer() and high.is_integer() and low <= high):
-        raise ValueError(f"imax must be a whole number from 1, or [imin, imax], got {imax!r}.")
+        raise ValueError(
+            "imax must be a whole number of 1 or more, or two whole numbers [imin, imax] in "
+            f"rising order, but it is {imax!r}."
+        )
     return int(low), int(high)
 
 

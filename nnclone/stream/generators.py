@@ -4,9 +4,12 @@ from abc import ABC, abstractmethod
 from typing import Any, ClassVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nnclone.arrays import Array
 from nnclone.stream import ziggurat
+
+State = NDArray[np.uint32] | Array  # whole numbers, in the class that MATLAB gives them
 
 _WORD = 2**32 - 1
 _FEW = 24  # normal numbers that are quicker to draw one by one than as arrays
@@ -21,7 +24,7 @@ class Generator(ABC):
     def __init__(self, seed: int) -> None: ...
 
     @abstractmethod
-    def state(self) -> Any: ...
+    def state(self) -> State: ...
 
     @abstractmethod
     def restore(self, state: list[int]) -> None: ...
@@ -68,12 +71,12 @@ class Twister(Generator):
     def seed(self, seed: int | list[int]) -> None:
         self._numpy.seed(seed)
 
-    def state(self) -> Any:
+    def state(self) -> State:
         state: Any = self._numpy.get_state(legacy=False)["state"]
         return np.append(state["key"], np.uint32(state["pos"]))
 
     def restore(self, state: list[int]) -> None:
-        *key, position = state
+        *key, position = state  # 624 words, and how many of them have been used
         if len(key) != 624 or not 0 <= position <= 624 or not any(key):
             raise ValueError("not a state of the twister")
         self._numpy.set_state(("MT19937", np.array(key, np.uint32), position, 0, 0.0))
@@ -98,9 +101,10 @@ class Congruential(Generator):
 
     def __init__(self, seed: int) -> None:
         halves_swapped = (seed & 0xFFFF) << 16 | seed >> 16
+        # A state of 0 would stay 0 for ever, so MATLAB's default state takes its place.
         self._x = halves_swapped % self._MODULUS or 1144108930
 
-    def state(self) -> Any:
+    def state(self) -> State:
         return np.array([self._x], np.float64)
 
     def restore(self, state: list[int]) -> None:
@@ -144,7 +148,7 @@ class SubtractWithBorrow(Generator):
                 register = _shifted(register)
                 self._last[place] = self._last[place] << 1 | register >> 19 & 1
 
-    def state(self) -> Any:
+    def state(self) -> State:
         return np.array([*self._last, self._borrow, self._register], np.float64)
 
     def restore(self, state: list[int]) -> None:
@@ -161,6 +165,7 @@ class SubtractWithBorrow(Generator):
 
         values = np.array(numbers[32:], np.float64) * 2.0**-53
         words = np.array(registers, np.int64)
+        # Two successive words of the register cover the 52 fraction bits of each value.
         masks = (words[1:] & 0xFFFFF) << 32 | words[:-1]
         scrambled: Array = (values.view(np.int64) ^ masks).view(np.float64)
         return scrambled

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
-from typing import Any
 
 from nnclone.arrays import as_count
 from nnclone.stream.generators import Generator, Twister
@@ -15,7 +14,7 @@ _DEFAULT_SEED = 5489  # what MATLAB's seed 0 stands for
 
 
 class Stream:
-    """The generators of `rand` and `randn`. They are one, unless a legacy call parts them."""
+    """The generators of `rand` and `randn`. Only a legacy call makes them differ."""
 
     def __init__(self, seed: int) -> None:
         self.seed = seed
@@ -30,7 +29,7 @@ class Stream:
         self.seed, self.for_randn = seed, self.for_rand
 
 
-def as_seed(seed: Any) -> int:
+def as_seed(seed: object) -> int:
     whole = as_count(seed, "The seed")
     if whole >= 2**32:
         raise ValueError(f"The seed must be below 2**32, got {seed!r}.")
@@ -43,7 +42,7 @@ def fresh_seed() -> int:
 
 _private: ContextVar[Stream | None] = ContextVar("stream", default=None)
 _shared: Stream | None = None  # made at the first draw, as numpy.random is slow to import
-_is_fork = False
+_is_fork = False  # a forked process must not repeat its parent's numbers
 
 
 def current() -> Stream:

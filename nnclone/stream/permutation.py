@@ -77,5 +77,7 @@ def randperm(n: int, k: int | None = None) -> Indices:
         return uniform(n).argsort()
     k = as_count(k, "k")
     if k > n:
-        raise ValueError(f"randperm cannot take k={k} of n={n} positions.")
+        raise ValueError(
+            f"randperm cannot take k={k} of n={n} positions: k must not be larger than n."
+        )
     return _choose(n, k)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from nnclone.arrays import as_array
+from nnclone.arrays import Data, as_array
 from nnclone.stream.generators import (
     GENERATORS,
     Congruential,
@@ -40,7 +40,7 @@ def _describe(generator: Generator) -> Struct:
     return Struct(Type=generator.name, State=generator.state().reshape(-1, 1))
 
 
-def _rebuild(saved: Any) -> Generator:
+def _rebuild(saved: Struct | Mapping[str, Any]) -> Generator:
     generator = GENERATORS[saved["Type"]](0)
     generator.restore([int(number) for number in np.ravel(saved["State"])])
     return generator
@@ -55,7 +55,7 @@ def _settings(stream: Stream) -> dict[str, Any]:
     return {"Type": saved.Type, "Seed": stream.seed, "State": saved.State}
 
 
-def _restore(stream: Stream, saved: Any) -> None:
+def _restore(stream: Stream, saved: Struct | Mapping[str, Any]) -> None:
     try:
         seed = as_seed(saved["Seed"])
         if saved["Type"] == _LEGACY:
@@ -113,7 +113,7 @@ def rng(seed: Any = None, generator: str = "twister") -> Struct:
     return EarlierSettings(earlier)
 
 
-def _as_legacy_seed(seed: Any) -> int:
+def _as_legacy_seed(seed: Data) -> int:
     """Accept any one number, as old scripts seed with ``sum(100 * clock)``."""
     values = as_array(seed, "The seed")
     if values.size != 1 or not math.isfinite(values.item()):
@@ -130,7 +130,7 @@ def legacy_generator(function: str, arguments: tuple[Any, ...]) -> Generator:
     if len(arguments) != 2 or arguments[0].lower() not in forms:
         known = ", ".join(f"{function}({form!r}, s)" for form in forms)
         raise ValueError(
-            f"The legacy forms are {known}, got {arguments!r}. "
+            f"The legacy forms are {known}, but the arguments were {arguments!r}. "
             "To save and restore the stream, use s = rng() and rng(s)."
         )
     return forms[arguments[0].lower()](_as_legacy_seed(arguments[1]))

@@ -70,7 +70,10 @@ def genFunction(
     if matrix_only not in ("yes", "no", "true", "false"):
         raise ValueError(f"MatrixOnly must be 'yes' or 'no', got {named['MatrixOnly']!r}.")
     if digits is not None and path.suffix not in (".md", ".tex"):
-        raise ValueError("digits rounds only .md and .tex files. The other forms are exact.")
+        raise ValueError(
+            "The option digits rounds only the numbers in .md and .tex files. "
+            "Other files always have all digits, so leave it out."
+        )
     is_matrix_only = matrix_only in ("yes", "true")
     content = exported(state_of(net), path, is_matrix_only, input_names, output_names, digits)
     with atomic_write(path) as file:
@@ -108,7 +111,8 @@ def exported(
         return _matrix_program(recipe, path, in_time, matrix_only).encode()
     if has_delays:
         raise ValueError(
-            f"A {path.suffix} file is for a network without delays. Write a .m or a .py file."
+            f"A {path.suffix} file can only hold a network without delays. "
+            "Write a .m or a .py file."
         )
     if not all(assignment.result.size for assignment in recipe.assignments):
         raise ValueError(
@@ -151,4 +155,6 @@ def _matrix_program(recipe: "Recipe", path: Path, in_time: bool, matrix_only: bo
 
 def _check_name(path: Path, is_legal: bool, rule: str) -> None:
     if not is_legal:
-        raise ValueError(f"The file gives the function its name: {path.stem!r} must be {rule}.")
+        raise ValueError(
+            f"The function takes its name from the file, so {path.stem!r} must be {rule}."
+        )

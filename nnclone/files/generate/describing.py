@@ -140,7 +140,9 @@ def _layer(
     topology = state.topology
     layer, result = topology.layers[number - 1], layers[number - 1]
     if not layer.links:
-        raise ValueError(f"Nothing feeds layer {number}. Connect it, or remove it.")
+        raise ValueError(
+            f"No input or layer is connected to layer {number}. Connect the layer, or remove it."
+        )
     terms: list[Expression] = []
     for link in layer.links:
         source = (inputs if link.source.is_input else layers)[link.source.number - 1]

@@ -110,7 +110,7 @@ def list_variables(file: BinaryIO, order: str) -> Iterator[Variable]:
             if kind not in (codes.MATRIX, codes.COMPRESSED) and len(tag) == 8:
                 raise ValueError(f"there is no variable at byte {position}")
             if size > end - file.tell():
-                raise ValueError("it ends in the middle of a variable, as after a broken copy")
+                raise ValueError("it ends in the middle of a variable, as an incomplete copy does")
             start = file.read(min(size, 4 * _START_BYTES))
             if kind == codes.COMPRESSED:
                 start = zlib.decompressobj().decompress(start, _START_BYTES)[8:]

@@ -52,7 +52,9 @@ def _state(fields: Struct, wiring: Wiring) -> State:
         if port.size and len(port.processed_ranges) != topology.layers[number - 1].size:
             raise ValueError(f"layer {number} and its output differ in size")
         if not 0 <= (port.role.feedback_input or 0) <= len(inputs):
-            raise ValueError(f"the output of layer {number} feeds an input that is not there")
+            raise ValueError(
+                f"the output of layer {number} is fed back to an input that does not exist"
+            )
     weights = _weights(topology, wiring, fields)
 
     traits = {place: _weight_traits(own) for place, own in wiring.properties.items()}

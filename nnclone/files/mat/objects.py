@@ -230,7 +230,7 @@ class ObjectTable:
     def _object(self, kind: str, number: int, depth: int, path: tuple[int, ...]) -> Any:
         self._uses += 1
         if number in path:
-            raise ValueError("it holds itself")
+            raise ValueError("it holds itself as one of its own parts")
         if self._uses > _MOST_USES * len(self._index.objects):
             raise ValueError("it holds the same objects too many times")
         class_number = self._index.objects[number, 0]

@@ -67,5 +67,8 @@ def read_setting(kind: str, owner: Any) -> Setting:
             f"assign a whole {kind}Param, or set {kind}Fcn = {name!r} to take the defaults."
         )
     elif missing and kind == "train":  # elsewhere the defaults are what older releases did
-        notice(f"The saved trainParam lacks {', '.join(missing)}: {name}'s defaults apply.")
+        notice(
+            f"The saved trainParam lacks {', '.join(missing)}. "
+            f"The defaults of {name} are used for these fields."
+        )
     return setting

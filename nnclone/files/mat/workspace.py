@@ -58,8 +58,8 @@ def read_workspace(path: Path, wanted: Wanted) -> tuple[dict[str, Any], Original
         if 0 in header[:4]:
             return libraries.read_level4(path), Originals()
     raise ValueError(
-        "it is not in MATLAB's format. From Octave, write it with save -v7; "
-        "read a table of text with readmatrix"
+        "it is not in MATLAB's format. If it comes from Octave, write it there with save -v7. "
+        "If it is a table of text, read it with readmatrix"
     )
 
 
