@@ -173,11 +173,12 @@ def stored(path):
 
 
 @needs_records
-@pytest.mark.filterwarnings("ignore::nnclone.NnWarning")
-@pytest.mark.filterwarnings("ignore:The saved trainParam lacks")  # version 6 had fewer fields
 def test_matlabs_files_are_saved_again_as_they_were(tmp_path):
     for path in FOLDER.rglob("*.mat"):
-        save(tmp_path / "again.mat", load(path))
+        # Version 6 had fewer fields. A mark cannot allow that, since the module's mark wins.
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "The saved trainParam lacks min_grad, max_fail")
+            save(tmp_path / "again.mat", load(path))
         assert stored(tmp_path / "again.mat") == stored(path), path
 
 

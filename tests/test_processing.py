@@ -65,8 +65,9 @@ def test_apply_never_clips_and_may_come_second():
 
 def test_rank_is_kept():
     y, ps = nn.mapminmax(X[0])
-    assert y.shape == nn.mapminmax("reverse", y, ps).shape == (4,)
-    assert nn.mapminmax("reverse", y[None], ps).shape == (1, 4)
+    assert_allclose(y, 2 * (X[0] - X[0].min()) / np.ptp(X[0]) - 1, atol=1e-14, strict=True)
+    assert_allclose(nn.mapminmax("reverse", y, ps), X[0], atol=1e-14, strict=True)
+    assert_allclose(nn.mapminmax("reverse", y[None], ps), X[:1], atol=1e-14, strict=True)
     assert nn.mapminmax("reverse", 1.0, ps) == 9
     assert_allclose(
         nn.mapminmax("apply", X[:, 2], nn.mapminmax(X, 0, 1)[1]), UNIT[:, 2], strict=True
@@ -141,5 +142,6 @@ def test_small_utilities():
     assert_array_equal(nn.minmax([3, np.nan, 1]), [[1, 3]])
     assert_array_equal(nn.reshape(range(6), 3, 2), [[0, 3], [1, 4], [2, 5]])
     assert_array_equal(nn.reshape(X, [], 1).ravel(), X.T.ravel())
-    assert nn.reshape(X, X.T.shape).shape == nn.reshape(X, 4.0, 2).shape == (4, 2)
+    for reshaped in (nn.reshape(X, X.T.shape), nn.reshape(X, 4.0, 2)):
+        assert_array_equal(reshaped, X.reshape(4, 2, order="F"), strict=True)
     assert not np.shares_memory(nn.reshape(X[0], 2, 2), X)

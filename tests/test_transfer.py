@@ -33,7 +33,7 @@ def test_formula_and_rank(name):
     function, n = getattr(transfer, name), N.copy()
     assert_allclose(function(n), FORMULAS[name](N), atol=1e-15, strict=False)
     assert function(n) is not n and np.array_equal(n, N)
-    assert function(N[:, 0].tolist()).shape == (3,)
+    assert_allclose(function(N[:, 0].tolist()), function(N)[:, 0], atol=1e-15, strict=True)
     assert type(function(1)) is float
 
 
