@@ -10,17 +10,11 @@ from nnclone.errors import suggestion
 from nnclone.files.atomic import FileName, atomic_write
 from nnclone.files.mat.decoding import decode
 from nnclone.files.mat.elements import LimitError
-from nnclone.files.mat.encoding import (
-    FORMAT_VARIABLE,
-    FORMAT_VERSION,
-    MATLAB_KEYWORDS,
-    NAME_RULE,
-    encode,
-    is_matlab_name,
-)
+from nnclone.files.mat.encoding import FORMAT_VARIABLE, FORMAT_VERSION, encode
 from nnclone.files.mat.level5_writer import file_parts
 from nnclone.files.mat.originals import remember, unchanged
 from nnclone.files.mat.workspace import is_mat_file, read_workspace
+from nnclone.files.names import MATLAB_KEYWORDS, NAME_RULE, is_matlab_name
 from nnclone.files.tables import load_text
 from nnclone.structs import Struct
 

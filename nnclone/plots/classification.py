@@ -76,7 +76,10 @@ def _room_for(names: list[str]) -> float:
 
 def _as_names(labels: Iterable[object]) -> list[str]:
     if isinstance(labels, str | set | frozenset) or not isinstance(labels, Iterable):
-        raise TypeError(f"labels must be a list of names in class order, [...], got {labels!r}.")
+        raise TypeError(
+            f"labels must be a list of names in class order, such as ['cat', 'dog'], "
+            f"but it is {labels!r}."
+        )
     return [str(label) for label in labels]
 
 
@@ -177,12 +180,10 @@ def plotroc(*data: Data, labels: Iterable[object] | None = None) -> Figure:
     figure, grid = panels("plotroc", len(sets), (width, side))
     for axes, (name, curves) in zip(grid, sets, strict=True):
         axes.plot([0, 1], [0, 1], color="0.7", linewidth=1)
-        lines = [
-            axes.plot(
-                fpr, tpr, linewidth=1.6, label=_with_area(label, tpr, fpr), **class_line(index)
-            )[0]
-            for index, (label, tpr, fpr) in enumerate(curves)
-        ]
+        lines = []
+        for index, (class_name, tpr, fpr) in enumerate(curves):
+            label = _with_area(class_name, tpr, fpr)
+            lines += axes.plot(fpr, tpr, linewidth=1.6, label=label, **class_line(index))
         axes.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02))
         describe(axes, titled(name, "ROC"), "False Positive Rate", "True Positive Rate")
         if outside:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from nnclone.arrays import Array, Data, as_count, as_matrix, as_pair, check_same_samples
+from nnclone.arrays import Array, Data, Indices, as_count, as_matrix, as_pair, check_same_samples
 from nnclone.errors import check_nargout, notice, outputs
 from nnclone.network.network import Network, check_network
 from nnclone.plots.arguments import named_sets, titled
@@ -102,7 +102,8 @@ def postreg(y: Data, t: Data, *, nargout: int = 3) -> Any:
     t, y = as_pair(t, y)
     r, m, b = regression(t, y)
     if 1 < len(t) <= _MOST_PANELS:
-        plotregression(*(v for i in range(len(t)) for v in (t[i], y[i], f"Output {i + 1}")))
+        sets = [(t[row], y[row], f"Output {row + 1}") for row in range(len(t))]
+        plotregression(*itertools.chain(*sets))
     else:
         plotregression(t, y)
     return outputs("postreg", (m, b, r), nargout)
@@ -203,7 +204,8 @@ def _fit_panels(count: int) -> tuple[Figure, list[tuple[Axes, Axes]]]:
     size = (6.6, 2.6) if count == 1 else (4.4, 1.9)
     figure, grid = panels("plotfit", 2 * bands * columns, size, columns=columns)
     grid[0].get_gridspec().set_height_ratios([3, 1] * bands)  # type: ignore[union-attr]
-    pairs = [(grid[i], grid[i + columns]) for i in range(len(grid)) if i // columns % 2 == 0]
+    tall = [i for i in range(len(grid)) if i // columns % 2 == 0]  # in every second row
+    pairs = [(grid[i], grid[i + columns]) for i in tall]
     for spare in itertools.chain(*pairs[count:]):
         spare.remove()
     return figure, pairs[:count]
@@ -240,13 +242,18 @@ def _draw_samples(
         stems.append(np.array([x, t, y])[:, _visible(x, t)])
     x, t, y = np.hstack(stems)
     if len(x) <= _MANY_POINTS:  # more would merge into a block of colour
-        # One line, broken by NaN, draws far faster than a line per sample.
-        gaps = np.full(len(x), np.nan)
-        across, up = np.ravel([x, x, gaps], "F"), np.ravel([t, y, gaps], "F")
-        above.plot(across, up, color=ORANGE, linewidth=0.8, zorder=1, label="Errors")
-        below.vlines(x, 0, t - y, color=ORANGE, linewidth=0.8, zorder=1)
+        draw_errors(above, below, x, t, y)
     below.axhline(0, color="black", linewidth=0.8)
     below.sharex(above)
+
+
+def draw_errors(above: Axes, below: Axes, x: Array, t: Array, y: Array) -> None:
+    """Draw each error as a stick: from the target to the output above, and from zero below."""
+    # One line, broken by NaN, draws far faster than a line per sample.
+    gaps = np.full(len(x), np.nan)
+    across, up = np.ravel([x, x, gaps], "F"), np.ravel([t, y, gaps], "F")
+    above.plot(across, up, color=ORANGE, linewidth=0.8, zorder=1, label="Errors")
+    below.vlines(x, 0, t - y, color=ORANGE, linewidth=0.8, zorder=1)
 
 
 def _draw_points(axes: Axes, x: Array, y: Array, **style: Any) -> None:
@@ -256,7 +263,7 @@ def _draw_points(axes: Axes, x: Array, y: Array, **style: Any) -> None:
     axes.plot(x[shown], y[shown], linestyle="none", rasterized=many, **style)
 
 
-def _visible(x: Array, y: Array, cells: int = 600) -> Data:
+def _visible(x: Array, y: Array, cells: int = 600) -> Indices:
     """Return the positions of the known points; of a great many, one in each cell of a grid.
 
     Unlike a random sample, that keeps every outlier and leaves the picture as it was.
@@ -264,9 +271,11 @@ def _visible(x: Array, y: Array, cells: int = 600) -> Data:
     known = np.flatnonzero(~(np.isnan(x) | np.isnan(y)))
     if len(known) <= 10 * _MANY_POINTS:
         return known
-    across, up = (
-        ((v - v.min()) / (np.ptp(v) or 1) * (cells - 1)).astype(int) for v in (x[known], y[known])
-    )
+
+    def cell_of(values: Array) -> Indices:
+        share = (values - values.min()) / (np.ptp(values) or 1)
+        return np.asarray(share * (cells - 1), np.intp)
+
     grid = np.full((cells, cells), -1)
-    grid[across, up] = known
+    grid[cell_of(x[known]), cell_of(y[known])] = known
     return grid[grid >= 0]

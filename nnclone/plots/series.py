@@ -10,7 +10,8 @@ import numpy as np
 
 from nnclone.arrays import Array, Data, as_count, as_matrix
 from nnclone.options import named_options
-from nnclone.plots.style import BLUE, ORANGE, RED, describe, legend, panels, set_colour
+from nnclone.plots.fitting import draw_errors
+from nnclone.plots.style import BLUE, RED, describe, legend, panels, set_colour
 from nnclone.sequences import as_series, is_sequence
 
 if TYPE_CHECKING:
@@ -131,11 +132,7 @@ def _draw_response(above: Axes, below: Axes, sets: list[tuple[str, Array]], y: A
         below.plot(time[known], errors, marker=".", color=colour, label="Targets - Outputs", **dots)
     if not many:
         t = np.fmax.reduce([targets for _, targets in sets])
-        # One line, broken by NaN, draws far faster than a line per step.
-        gaps = np.full(len(y), np.nan)
-        across, up = np.ravel([time, time, gaps], "F"), np.ravel([t, y, gaps], "F")
-        above.plot(across, up, color=ORANGE, linewidth=0.8, zorder=1, label="Errors")
-        below.vlines(time, 0, t - y, color=ORANGE, linewidth=0.8, zorder=1)
+        draw_errors(above, below, time, t, y)
     above.plot(time, y, color="black", linewidth=0.3 if many else 0.8, label="Response")
     below.axhline(0, color="black", linewidth=0.8)
     below.sharex(above)

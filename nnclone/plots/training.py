@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from nnclone.arrays import Array, as_array, as_count, is_empty
+from nnclone.arrays import Array, Data, as_array, as_count, is_empty
 from nnclone.plots.arguments import titled
 from nnclone.plots.style import BLUE, GREEN, RED, describe, legend, panels
 from nnclone.structs import Struct
@@ -68,7 +68,7 @@ def plotperform(tr: Struct) -> Figure:
     return figure
 
 
-def plotperf(tr: Struct, goal: Any = None, name: str = "", epoch: Any = None) -> Figure:
+def plotperf(tr: Struct, goal: Data = None, name: str = "", epoch: Data = None) -> Figure:
     """Plot the performance by epoch, as older releases did. `plotperform` also marks the best.
 
     Parameters

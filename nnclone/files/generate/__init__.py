@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from nnclone.arrays import as_count
 from nnclone.files.atomic import FileName, atomic_write
-from nnclone.files.mat.encoding import MATLAB_KEYWORDS, NAME_RULE, is_matlab_name
+from nnclone.files.names import MATLAB_KEYWORDS, NAME_RULE, is_matlab_name
 from nnclone.network.network import Network, state_of
 from nnclone.network.simulation import static_outputs
 from nnclone.network.state import State

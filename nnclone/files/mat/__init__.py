@@ -10,6 +10,7 @@ matrix of characters               `CharMatrix`
 scalar struct, or known object     dict
 struct array                       `Structs`
 cell, or array of strings          ndarray of objects
+long cell of like arrays, to save  `Stacks`
 anything else                      `Opaque`
 =================================  ========================================================
 """

@@ -23,6 +23,7 @@ from nnclone.files.mat.elements import (
 )
 from nnclone.files.mat.network_writer import network_fields
 from nnclone.files.mat.records import record_fields
+from nnclone.files.names import NAME_RULE, is_matlab_name
 from nnclone.files.tables.table import Table
 from nnclone.network.network import Network, UnsupportedNetwork
 from nnclone.network.views.weights import WeightCells
@@ -31,22 +32,9 @@ from nnclone.structs import CharMatrix, Struct, StructArray
 
 FORMAT_VARIABLE = "nnclone_format"
 FORMAT_VERSION = 1
-MATLAB_KEYWORDS = frozenset(
-    re.findall(
-        r"\w+",
-        "break case catch classdef continue else elseif end for function global if otherwise "
-        "parfor persistent return spmd switch try while",
-    )
-)
-NAME_RULE = "a letter, then up to 62 letters, digits or underscores, all in ASCII"
-_NAME = re.compile("[A-Za-z][A-Za-z0-9_]{0,62}")
 _EXACT = 2**53  # a double holds every whole number up to this
 
 Encoded = tuple[Any, Any]  # MATLAB's value, and the note
-
-
-def is_matlab_name(name: object) -> bool:
-    return isinstance(name, str) and bool(_NAME.fullmatch(name))
 
 
 def encode(value: Any, place: str, depth: int = 0, in_ours: bool = False) -> Encoded:

@@ -58,6 +58,7 @@ def _state(fields: Struct, wiring: Wiring) -> State:
     weights = _weights(topology, wiring, fields)
 
     traits = {place: _weight_traits(own) for place, own in wiring.properties.items()}
+    # The first weight stands for all. Only those that differ from it keep traits of their own.
     usual = next(iter(traits.values()), WeightTraits(Setting.default("learn", ""))).copy()
     settings = [read_setting(kind, fields) for kind in ("train", "perform", "divide")]
     names = usual_layer_names(len(wiring.layers))
@@ -122,14 +123,14 @@ def _weights(topology: Topology, wiring: Wiring, owner: Any) -> Array:
     for place, matrix in saved.items():
         part = topology.part(weights, *place)
         if matrix.shape != part.shape and (matrix.size or part.size):
-            shapes = shape_text(matrix.shape), shape_text(part.shape)
-            raise ValueError("weights of layer {} are {}, not {}".format(place[0], *shapes))
+            found, needed = shape_text(matrix.shape), shape_text(part.shape)
+            raise ValueError(f"weights of layer {place[0]} are {found}, not {needed}")
         part[...] = matrix.reshape(part.shape)
     return weights
 
 
 def _ranges(saved: Any, name: str, size: int) -> Array:
-    Budget().spend(entries=size)
+    Budget().spend(entries=size)  # a damaged size must not fill the memory
     ranges = as_array(field(saved, name, []), name)
     return ranges if ranges.shape == (size, 2) else np.full((size, 2), [-np.inf, np.inf])
 
@@ -147,6 +148,7 @@ def _role(saved: Any, usual_name: str) -> Role:
 
 def _port(saved: Any, usual_name: str) -> Port:
     size, names = count(saved, "size"), entries(field(saved, "processFcns"))
+    # A list that is missing or too short is filled up with None, one for each function.
     parameters, settings = (
         (entries(field(saved, name)) + [None] * len(names))[: len(names)]
         for name in ("processParams", "processSettings")

@@ -171,6 +171,7 @@ class ObjectTable:
 
         if not self.element:
             raise ValueError("the file has no object table")
+        # Open the wrappings one by one, in the order that the head of this module describes.
         variable, _ = opened(array_data(self.element, order, budget))
         inner_file = Parts(variable.take()[1][8:], order)
         systems, _ = opened(inner_file.array())
