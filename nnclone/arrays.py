@@ -6,6 +6,8 @@ from typing import Any, NoReturn
 import numpy as np
 from numpy.typing import NDArray
 
+from nnclone.errors import counted
+
 Array = NDArray[np.float64]
 Indices = NDArray[np.intp]
 # What users may pass as numbers: arrays, nested lists, scalars and pandas objects.
@@ -32,7 +34,7 @@ def as_array(data: Data, name: str) -> Array:
     except ValueError:
         cause = "its rows differ in length"
         if isinstance(data, tuple) and isinstance(data[0], np.ndarray):
-            cause = "is a tuple of results: unpack them, as in [y, ps] = ..., or pass nargout=1"
+            cause = "it is a tuple of results: unpack them, as in [y, ps] = ..., or pass nargout=1"
         raise ValueError(f"{name} must be a matrix, but {cause}.") from None
     if array.dtype.kind == "c":
         raise TypeError(
@@ -52,8 +54,8 @@ def _from_objects(data: Data, array: NDArray[Any], name: str) -> Array:
     for value in array.flat:
         if isinstance(value, str | bytes):
             raise TypeError(
-                f"{name} must hold numbers, got text such as {str(value)!r}. "
-                "Convert it first; class labels become targets through ind2vec."
+                f"{name} must hold numbers, got text such as {str(value)!r}. Convert it to numbers "
+                "first. To turn class labels into targets, use ind2vec."
             )
         if not isinstance(value, Real | np.bool_) or array.dtype.kind != "O":
             raise TypeError(f"{name} must hold numbers, got a {type(value).__name__}.")
@@ -86,8 +88,8 @@ def as_matrix(data: Data, name: str, rows: int | None = None, owner: str = "the 
         if array.ndim == 2 and array.shape[1] == rows:
             advice += f": transpose it with {name}.T"
         raise ValueError(
-            f"{name} is {shape_text(array.shape)}, but {owner} expects {rows} "
-            f"row{'s' * (rows != 1)}. {advice}."
+            f"{name} is {shape_text(array.shape)}, but {owner} expects {counted(rows, 'row')}. "
+            f"{advice}."
         )
     if np.count_nonzero(np.isinf(matrix)):
         row, column = np.argwhere(np.isinf(matrix))[0]

@@ -7,6 +7,8 @@ from typing import Any, SupportsIndex
 import numpy as np
 from numpy.typing import NDArray
 
+from nnclone.errors import counted
+
 
 class Cell(list[Any]):
     """A cell array. Positions count from 0.
@@ -33,7 +35,8 @@ class Cell(list[Any]):
         rows, columns = (1, len(flat)) if shape is None else shape
         if rows * columns != len(flat):
             raise ValueError(
-                f"A {rows}x{columns} cell has {rows * columns} entries, but got {len(flat)}."
+                f"A {rows}x{columns} cell has {counted(rows * columns, 'entry', 'entries')}, but "
+                f"got {len(flat)}."
             )
         self._first_shape = (rows, columns)
         super().__init__([flat[i::rows] for i in range(rows)] if self._is_nested else flat)
@@ -146,7 +149,10 @@ class Cell(list[Any]):
             values = value.by_columns() if isinstance(value, Cell) else list(value)
         places = [(row, column) for column in columns for row in rows]
         if len(values) != len(places):
-            raise ValueError(f"The index picks {len(places)} entries, but got {len(values)}.")
+            raise ValueError(
+                f"The index picks {counted(len(places), 'entry', 'entries')}, but got "
+                f"{counted(len(values), 'value')}."
+            )
         for place, entry in zip(places, values, strict=True):
             holder, position = self._holder(*place)
             holder[position] = entry

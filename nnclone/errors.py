@@ -46,6 +46,11 @@ def nntwarn(state: str) -> None:
     _notices_on = state.lower() == "on"
 
 
+def counted(count: int, noun: str, plural: str = "") -> str:
+    """Write a number with its noun, as in "1 row" and "2 rows"."""
+    return f"1 {noun}" if count == 1 else f"{count} {plural or noun + 's'}"
+
+
 def suggestion(name: str, known: Iterable[str]) -> str:
     """Return a sentence that names the nearest known name, or lists them all."""
     from difflib import get_close_matches

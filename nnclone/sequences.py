@@ -11,7 +11,7 @@ import numpy as np
 
 from nnclone.arrays import Array, Data, as_array, as_matrix, shape_text
 from nnclone.cell import Cell, PackedCell
-from nnclone.errors import Outputs
+from nnclone.errors import Outputs, counted
 
 
 class Series(NamedTuple):
@@ -172,14 +172,15 @@ def _with_sizes(series: Series, name: str, sizes: Sequence[int]) -> Series:
         return series._replace(signals=split_rows(series.signals[0], sizes))
     if len(given) == len(sizes):
         raise ValueError(
-            f"The entries of {name} have {' and '.join(map(str, given))} rows, but the network "
-            f"expects {' and '.join(str(size or 'any number') for size in sizes)}. Each entry "
-            "has one row per element and one column per sequence."
+            f"The entries of {name} have {' and '.join(map(str, given))} "
+            f"row{'s' * (list(given) != [1])}, but the network expects "
+            f"{' and '.join(str(size or 'any number') for size in sizes)}. Each entry has one row "
+            "per element and one column per sequence."
         )
-    advice = "preparets makes it for a network with feedback"
+    advice = "For a network with feedback, preparets makes this cell"
     if series.steps == 1 < len(given) and len(sizes) == 1:
-        advice = f"if its rows are the time steps, pass {name}.T"
+        advice = f"If its rows are the time steps, pass {name}.T"
     raise ValueError(
-        f"{name} holds {len(given)} signal{'s' * (len(given) != 1)}, but the network expects "
-        f"{len(sizes)}. Give a cell with one row per signal and one column per time step; {advice}."
+        f"{name} holds {counted(len(given), 'signal')}, but the network expects {len(sizes)}. Give "
+        f"a cell with one row per signal and one column per time step. {advice}."
     )

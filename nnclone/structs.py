@@ -180,7 +180,8 @@ class Caseless:
             name = self._property(name)
             if getattr(getattr(type(self), name), "fset", True) is None:
                 raise AttributeError(
-                    f"{name} can only be read: it follows from the constructor and the data."
+                    f"{name} can only be read, because its value follows from the constructor and "
+                    "the data."
                 )
         object.__setattr__(self, name, value)
 

@@ -92,8 +92,8 @@ class SummedObjective(Generic[Sum]):
         self.validates = self._validation is not None
         if not self.train_on(subsets[0]):
             raise ValueError(
-                "Every training sample has NaN in its inputs, or in all its targets. "
-                "'fixunknowns' in net.input.processFcns fills in unknown inputs."
+                "Every training sample has NaN in its inputs, or in all its targets. To fill in "
+                "unknown inputs, add 'fixunknowns' to net.input.processFcns."
             )
 
     def _gather(self, subset: Subset, is_training: bool) -> Sum | None:

@@ -64,8 +64,8 @@ def _delayed(link: Link, source: Source, steps: int) -> Link:
     delays = tuple(delay + steps for delay in link.delays)
     if delays[0] < 0:
         raise ValueError(
-            f"The delays {list(link.delays)} on {link.source} cannot be {-steps} shorter: a "
-            "delay below 0 would read the future."
+            f"The delays {list(link.delays)} on {link.source} cannot be {-steps} shorter, because "
+            "a delay below 0 would read the future."
         )
     return link._replace(source=source, delays=delays)
 

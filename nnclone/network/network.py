@@ -159,7 +159,7 @@ class Network(Caseless):
             return simulation.static_outputs(state, x)
         states, pairs = split_at_first_name(more)
         if len(states) > 2:
-            raise TypeError("After x, a network takes the delay states Xi and Ai, and no more.")
+            raise TypeError("After x, a network takes only the delay states Xi and Ai.")
         named = dict(zip(("Xi", "Ai"), states, strict=False))
         named |= simulation.run_options("sim", pairs, ("Xi", "Ai"), **options)
         xi, ai = named.get("Xi"), named.get("Ai")
@@ -171,8 +171,8 @@ class Network(Caseless):
     def __iter__(self) -> Iterator[Any]:
         if self._record is None:
             raise TypeError(
-                "Only the result of train unpacks, into [net, tr]. For more outputs of adapt, "
-                "closeloop or newrb, pass nargout=."
+                "Only the result of train unpacks into [net, tr]. To get more outputs from adapt, "
+                "closeloop or newrb, pass their number, such as nargout=2."
             )
         return iter((self.copy(), self._record))
 

@@ -81,9 +81,10 @@ class Port:
         has_unknowns = bool(np.count_nonzero(np.isnan(data)))
         if missed := [step.processing.name for step in self.left_out if _fitted_step(step, data)]:
             notice(
-                f"This network no longer has the processing {', '.join(missed)}, because that "
-                "changed nothing on the data of its first configuration. As in MATLAB, it does not "
-                "come back for the new data. Make a new network, or set processFcns again."
+                f"This network no longer has the processing {', '.join(missed)}. It was removed "
+                "because it changed nothing in the data that the network was first configured "
+                "with. As in MATLAB, it does not come back for the new data. Make a new network, "
+                "or set processFcns again."
             )
         return self._fitted(row_ranges(data), has_unknowns, data, drop_idle=True)
 

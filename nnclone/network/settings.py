@@ -66,7 +66,7 @@ class Setting(NamedTuple):
         if len(chosen.values) and (edits := self.edits()):
             notice(
                 f"Setting {self.kind}Fcn resets {self.kind}Param, as in MATLAB, and drops your "
-                f"{', '.join(edits)}. Set {self.kind}Fcn first."
+                f"{', '.join(edits)}. Set {self.kind}Fcn first, and its parameters after it."
             )
         return chosen
 

@@ -23,7 +23,10 @@ def run_options(
     """Return the options of `sim` or `train`. Those that choose hardware only get a notice."""
     options = named_options(function, pairs, (*known, *_HARDWARE), **keywords)
     for name in filter(options.__contains__, _HARDWARE):
-        notice(f"{name!r} changes nothing: nnclone runs on the processor's own cores.")
+        notice(
+            f"The option {name!r} changes nothing, because nnclone always runs on the cores of "
+            "this computer's processor."
+        )
     return options
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nnclone.arrays import Array, as_array
-from nnclone.errors import notice
+from nnclone.errors import counted, notice
 from nnclone.functions.class_shares import CLASS_SHARES, ONE_ROW_PER_CLASS
 from nnclone.network.parts import LayerTraits, WeightTraits
 from nnclone.network.ports import Port
@@ -98,8 +98,8 @@ def _by_class_shares(start: WeightStart) -> Array:
     owned = np.diff(ends, prepend=0)
     if len(lacking := np.flatnonzero((owned == 0) & (counts > 0))):
         notice(
-            f"Class {lacking[0] + 1} gets none of the {neurons} neurons, so the network can never "
-            "answer with it. Use more neurons."
+            f"Class {lacking[0] + 1} gets none of the {counted(neurons, 'neuron')}, so the network "
+            "can never predict this class. Use more neurons."
         )
     return np.eye(classes).repeat(owned, axis=1)
 

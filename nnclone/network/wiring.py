@@ -103,8 +103,9 @@ def resize_layer(state: State, number: int, size: int) -> None:
         position = topology.outputs.index(number)
         if outputs[position].steps and outputs[position].size:
             raise ValueError(
-                f"The size of layer {number} follows the targets, to which its scaling is fitted. "
-                "Use net = configure(net, x, t)."
+                f"The size of layer {number} follows the targets, because the scaling of its "
+                "output is fitted to them. To change it, call net = configure(net, x, t) with the "
+                "new targets."
             )
         if not outputs[position].steps:
             outputs[position] = outputs[position].with_size(size)

@@ -18,16 +18,16 @@ class LineParameters(TrainParameters):
     min_grad = min_grad(1e-10)
     searchFcn = field("srchcha", _SEARCH, "the line search")
     scale_tol = field(20.0, POSITIVE, "srchcha's tolerance is the last step divided by this")
-    alpha = field(0.001, SHRINK, "a step must give this share of the fall that the slope promises")
-    beta = field(0.1, SHRINK, "a step must flatten the slope to this share")
-    delta = field(0.01, POSITIVE, "stands for the last step in srchcha's first search")
+    alpha = field(
+        0.001, SHRINK, "a step must give this share of the decrease that the slope predicts"
+    )
+    beta = field(0.1, SHRINK, "a step must reduce the slope to this share")
+    delta = field(0.01, POSITIVE, "is used as the last step in srchcha's first search")
     gama = field(0.1, SHRINK, "srchcha keeps this share of its interval away from the ends")
     low_lim = field(0.1, SHRINK, "srchbac shortens a step to no less than this share")
     up_lim = field(0.5, SHRINK, "srchbac shortens a step to no more than this share")
     max_step = field(100.0, BOUND, "the longest distance that srchbac moves the weights")
-    min_step = field(
-        1e-6, NON_NEGATIVE, "srchbac gives up below this relative change of the weights"
-    )
+    min_step = field(1e-6, NON_NEGATIVE, "srchbac stops below this relative change of the weights")
     bmax = field(26.0, BOUND, "srchcha's largest step, and srchbac's largest first trial")
 
 

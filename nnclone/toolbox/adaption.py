@@ -102,8 +102,8 @@ def _notice_traps(state: State, rules: Rules, examples: Examples, problem: Probl
     settings = state.stored.get("adaptParam")
     if isinstance(settings, Struct) and "passes" in settings and np.any(settings.passes != 1):
         notice(
-            "adaptParam.passes has no effect, as in MATLAB since 2011: adapt makes one pass. "
-            "For more, call it in a loop."
+            "adaptParam.passes has no effect, as in MATLAB since 2011: adapt makes one pass. For "
+            "more passes, call adapt in a loop."
         )
 
 

@@ -21,8 +21,8 @@ def _on_matrices(operation: np.ufunc, a: Data, b: Data) -> Array:
     left, right = as_array(a, "a"), as_array(b, "b")
     if not _one_repeats_over_the_other(*(m.shape for m in np.atleast_2d(left, right))):
         raise ValueError(
-            f"a is {shape_text(left.shape)} and b is {shape_text(right.shape)}: they need the same "
-            "shape, or one must repeat over the other. Transpose one with .T."
+            f"a is {shape_text(left.shape)} and b is {shape_text(right.shape)}. They need the same "
+            "shape, except that a single row or column is repeated to fit. Transpose one with .T."
         )
     result: Array = operation(left, right)
     return result
@@ -43,8 +43,9 @@ def _on_cells(operation: np.ufunc, a: Data, b: Data) -> Cell:
         _one_repeats_over_the_other(first.shape, second.shape) for first, second in pairs
     ):
         raise ValueError(
-            f"a is {left.description()}, and b is {right.description()}. They need the same "
-            "sizes, or one must repeat over the other. A matrix is one time step: use con2seq."
+            f"a is {left.description()}, and b is {right.description()}. They need the same sizes, "
+            "except that a size of 1 is repeated to fit. A matrix is one time step: use con2seq "
+            "to turn its columns into time steps."
         )
     return PackedCell([operation(*pair) for pair in pairs], max(left.steps, right.steps))
 

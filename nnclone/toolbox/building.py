@@ -10,7 +10,7 @@ import numpy as np
 
 from nnclone.arrays import Data, as_array, as_count, as_matrix, is_empty, row_ranges
 from nnclone.engine.topology import Layer, Link, Topology, from_input, from_layer
-from nnclone.errors import notice
+from nnclone.errors import counted, notice
 from nnclone.functions.learning import LEARNING_RULES
 from nnclone.functions.transfer import TRANSFERS, Transfer
 from nnclone.network.parts import LayerTraits, WeightTraits, usual_layer_names
@@ -118,8 +118,9 @@ def _transfers(given: Any, defaults: list[str]) -> list[Transfer]:
         )
     if len(names) > len(defaults):
         raise ValueError(
-            f"There are {len(names)} transfer functions for {len(defaults)} layers. "
-            "newff(P, T, S, TF) lists only hidden sizes in S; newff(PR, S, TF) lists all."
+            f"The call lists {counted(len(names), 'transfer function')} for "
+            f"{counted(len(defaults), 'layer')}. In newff(P, T, S, TF), S lists only the hidden "
+            "layers. In newff(PR, S, TF), it lists all layers."
         )
     names += [None] * (len(defaults) - len(names))
     return [TRANSFERS[name or default] for name, default in zip(names, defaults, strict=True)]
@@ -127,7 +128,10 @@ def _transfers(given: Any, defaults: list[str]) -> list[Transfer]:
 
 def _learning(rule: Any) -> Setting:
     if rule not in LEARNING_RULES and name_of(rule).startswith("learn"):
-        notice(f"nnclone lacks {name_of(rule)}. Only adapt would use it, not train.")
+        notice(
+            f"nnclone lacks {name_of(rule)}. This does not affect train, because only adapt would "
+            "use it."
+        )
         return Setting("learn", name_of(rule), None, Struct())
     return Setting.default("learn", rule)
 

@@ -97,7 +97,7 @@ class Checkpoint:
 
     def _failure(self, run: Run, error: Exception) -> str:
         if run.stop:
-            advice = "The file lacks the result of this run, so save the network yourself."
+            advice = "The file does not hold the result of this run, so save the network yourself."
         else:
             advice = "Training goes on, and the next checkpoint will be tried as usual."
         cause = str(getattr(error, "strerror", None) or error).rstrip(".")

@@ -85,13 +85,13 @@ def vec2ind(vec: Data, *, nargout: int = 1) -> Any:
     unknown = np.isnan(matrix).all(axis=0)
     if unknown.any():
         raise ValueError(
-            f"vec is all NaN in sample {unknown.argmax()} (from 0), so that has no class. "
+            f"vec is all NaN in sample {unknown.argmax()} (from 0), so that sample has no class. "
             "Keep the known samples with vec[:, ~np.isnan(vec).all(axis=0)]."
         )
     if len(matrix) == 1:
         notice(
-            "vec2ind got one row, so every label is 1. For two classes in one row write "
-            "y >= 0.5, and for class numbers round y."
+            "vec2ind got one row, so every label is 1. If the row stands for two classes, write y "
+            ">= 0.5. If it holds class numbers, round y."
         )
     return outputs("vec2ind", (np.nanargmax(matrix, axis=0) + 1, len(matrix)), nargout)
 
@@ -214,7 +214,7 @@ def _known_samples(t: Data, y: Data) -> tuple[Indices, Array, Indices]:
     targets = targets[:, positions]
     _check_targets(targets, positions, scores.shape)
     if lost := np.count_nonzero(has_target & ~has_output):
-        notice(f"y is NaN in {lost} of the {has_target.sum()} samples, which are left out.")
+        notice(f"y is NaN in {lost} of the {has_target.sum()} samples. These samples are left out.")
     return _winners(targets), scores[:, positions], positions
 
 

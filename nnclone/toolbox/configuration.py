@@ -24,7 +24,10 @@ def fit_ports(state: State, xs: Sequence[Array | None], ts: Sequence[Array | Non
         _notice_one_sample(xs[0], ts[0])
     for port, t in zip(state.outputs, ts, strict=True):
         if t is not None and any(step.processing.fills_unknowns for step in port.steps):
-            raise ValueError("fixunknowns is for inputs. NaN targets are left out without it.")
+            raise ValueError(
+                "fixunknowns is for inputs only. Targets do not need it, because training leaves "
+                "out NaN targets."
+            )
     state.configure(xs, ts)
     for port, x in zip(state.inputs, xs, strict=True):
         if x is not None and port.has_unknowns and np.isnan(port.ranges).all():
@@ -88,7 +91,10 @@ def configure(net: Network, x: Data, t: Data = None, i: Data = None) -> Network:
     ):
         x, t = (t, None) if x.lower().startswith("input") else (None, t)
     elif i is not None:
-        raise TypeError("i chooses among one side's ports: configure(net, 'inputs', x, i).")
+        raise TypeError(
+            "The argument i is the number of an input or of an output. Say which of the two it "
+            "is, as in configure(net, 'inputs', x, i)."
+        )
     if is_empty(x) and is_empty(t):
         raise TypeError("configure needs data: configure(net, x, t).")
     xs, ts = _signals(x, "x", len(state.inputs), i), _signals(t, "t", len(state.outputs), i)

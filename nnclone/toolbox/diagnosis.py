@@ -29,7 +29,10 @@ def notice_unknown_inputs(state: State, feed: Feed) -> None:
     if not count:
         return
     total, topology = feed.steps * feed.sequences, state.topology
-    loss = f"{count} of the {total} samples have NaN in their inputs, so their outputs are NaN."
+    loss = (
+        f"The inputs have NaN in {count} of the {total} samples, so the outputs of these samples "
+        "are NaN."
+    )
     if topology.input_delay or topology.layer_delay:
         y = simulate(topology, state.weights, feed, state.output.reverse)[0]
         loss = (
@@ -90,8 +93,8 @@ def notice_starting_weights(run: Run, validates: bool) -> None:
     else:
         cause = f"no step lowered the training error ({run.stop})"
         remedy = (
-            "If the network was not trained before, scale the data with mapminmax, and check "
-            "that its transfer functions have a slope."
+            "If the network was not trained before, scale the data with mapminmax, and check that "
+            "its transfer functions have a derivative that is not always 0."
         )
     notice(f"train returns the starting weights, as MATLAB does, because {cause}. {remedy}")
 
@@ -102,7 +105,7 @@ def notice_poor_last_weights(run: Run, state: State) -> None:
     if run.stop is Stop.DIVERGED or not last > first * (1 + _ROUNDING):
         return
     rules = (state.traits(*place).learning for place in state.topology.places())
-    remedy = "The perceptron rule settles only if a line or a plane separates the classes."
+    remedy = "The perceptron rule converges only if a line or a plane separates the classes."
     if any(rule.entry and "lr" in rule.values.fields() for rule in rules):
         remedy = LOWER_RULE_RATES
     notice(

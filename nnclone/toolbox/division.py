@@ -172,7 +172,8 @@ def dividevec(
     )
     if sum(shares) >= 1:
         raise ValueError(
-            "valPercent and testPercent must add up to less than 1, to leave some to train on."
+            "valPercent and testPercent must add up to less than 1, so that some samples are left "
+            "for training."
         )
     split = dividerand(x.shape[1], 1 - sum(shares), *shares)
     sets = tuple(Struct(P=x[:, chosen], T=t[:, chosen], indices=chosen) for chosen in split)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nnclone.arrays import Array, Data, as_matrix, check_same_samples, is_empty
+from nnclone.errors import counted
 from nnclone.functions.performance import as_error_weights
 from nnclone.network.simulation import input_series
 from nnclone.network.state import State
@@ -47,8 +48,9 @@ def check_same_columns(x: Series, t: Series, names: tuple[str, str] = ("x", "t")
     if 1 in (x.steps, t.steps):
         advice = "A matrix is one time step: pass both through con2seq, or neither"
     raise ValueError(
-        f"{names[0]} has {x.steps} time steps of {x.sequences} sequences, and {names[1]} has "
-        f"{t.steps} of {t.sequences}, but they must be the same. {advice}."
+        f"{names[0]} has {counted(x.steps, 'time step')} of {counted(x.sequences, 'sequence')}, "
+        f"and {names[1]} has {t.steps} of {t.sequences}, but these numbers must be the same. "
+        f"{advice}."
     )
 
 
@@ -74,9 +76,10 @@ def error_weights(ew: Data, t: Series) -> Array | None:
         ]
     except ValueError:
         raise ValueError(
-            f"ew is a {len(given.signals)}x{given.steps} cell with {given.sequences} columns in "
-            f"each entry, but the targets are a {len(t.signals)}x{t.steps} cell with "
-            f"{t.sequences}. Each size of ew must be that of the targets, or 1."
+            f"ew is a {len(given.signals)}x{given.steps} cell with "
+            f"{counted(given.sequences, 'column')} in each entry, but the targets are a "
+            f"{len(t.signals)}x{t.steps} cell with {t.sequences}. Each size of ew must be that of "
+            "the targets, or 1."
         ) from None
     return as_error_weights(np.concatenate(full), shape)
 

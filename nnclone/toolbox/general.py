@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nnclone.arrays import Array, Data, as_count, as_matrix, is_empty, row_ranges
+from nnclone.errors import counted
 from nnclone.options import paired
 from nnclone.sequences import as_joined
 from nnclone.structs import Struct
@@ -54,7 +55,9 @@ def reshape(x: Data, *sizes: Any) -> NDArray[Any]:
         return array.reshape(shape, order="F")
     except ValueError:
         wanted = " x ".join(str(size) if size >= 0 else "[]" for size in shape)
-        raise ValueError(f"reshape cannot arrange {array.size} values as {wanted}.") from None
+        raise ValueError(
+            f"reshape cannot arrange {counted(array.size, 'value')} as {wanted}."
+        ) from None
 
 
 def concur(b: Data, samples: int) -> Array:

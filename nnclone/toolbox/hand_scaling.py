@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from nnclone.errors import counted
 from nnclone.functions.processing import PROCESSING, scalar
 from nnclone.functions.transforms import Rescale
 from nnclone.network.network import Network, state_of
@@ -65,8 +66,9 @@ def _behind(ps: Any, port: Port, role: str) -> Port:
     ps = ps if isinstance(ps, Struct) else Struct(ps)
     if (rows := int(scalar(ps.yrows))) != port.size:
         raise ValueError(
-            f"The network has {port.size} {role}, but the scaling that is given for them was "
-            f"fitted to {rows}. Check that those of the inputs and outputs are not swapped."
+            f"The network has {counted(port.size, role.removesuffix('s'))}, but the given scaling "
+            f"was fitted to {rows}. Check that the settings of the inputs and of the outputs are "
+            "not swapped."
         )
     processing = PROCESSING[ps.name]
     transform = processing.transform(ps)

@@ -6,7 +6,7 @@ import numpy as np
 
 from nnclone.arrays import Array, Data, is_empty
 from nnclone.engine.topology import Layer, Link, from_input, from_layer
-from nnclone.errors import notice
+from nnclone.errors import counted, notice
 from nnclone.functions.transfer import TRANSFERS
 from nnclone.network.network import Network
 from nnclone.sequences import Series, is_sequence, split_rows
@@ -59,7 +59,10 @@ def newlind(P: Data, T: Data, Pi: Data = None) -> Network:
         taps += [whole[:, start : start + x.columns] for start in starts]
     fit = fit_with_bias(np.vstack(taps), t.matrix())
     if fit.is_rank_deficient:
-        notice(f"{fit.warning()} Some inputs follow from the others, so some weights are 0.")
+        notice(
+            f"{fit.warning()} Some inputs are linear combinations of the others, so some weights "
+            "are 0."
+        )
 
     links = tuple(Link(from_input(number), delays) for number in range(1, len(widths) + 1))
     layers = [Layer(size, TRANSFERS["purelin"], links) for size in t.sizes]
@@ -81,8 +84,9 @@ def _earlier_inputs(Pi: Data, x: Series) -> Series:
     if (earlier.sizes, earlier.sequences) != (x.sizes, x.sequences):
         raise ValueError(
             f"Pi must be a cell whose entries are like those of P, with {x.sizes} rows and "
-            f"{x.sequences} columns, but they have {earlier.sizes} and {earlier.sequences}. "
-            "If the columns of P are time steps, pass con2seq(P) and con2seq(T)."
+            f"{counted(x.sequences, 'column')}, but they have {earlier.sizes} and "
+            f"{earlier.sequences}. If the columns of P are time steps, pass con2seq(P) and "
+            "con2seq(T)."
         )
     return earlier
 

@@ -165,7 +165,7 @@ def _last(states: Series, steps: int, later: int = 0) -> list[Array]:
 def _check_known(steps_ahead: int, remedy: str) -> None:
     if steps_ahead > 0:
         raise ValueError(
-            "The states cannot be handed over, because the outputs were moved in time and the "
-            f"states lack the newest values. Call {remedy}(net, {steps_ahead}) and simulate again, "
-            "or take the states from preparets."
+            "The states cannot be handed over to the new network. The outputs were shifted in "
+            f"time, so the states do not hold the newest values. Call {remedy}(net, {steps_ahead}) "
+            "and simulate again, or take the states from preparets."
         )

@@ -270,7 +270,10 @@ def newlvq(P: Data, S: int, PC: Data, LR: float = 0.01, LF: Any = "learnlv1") ->
     """
     shares = as_array(PC, "PC").ravel()
     if not (np.all(shares >= 0) and abs(shares.sum() - 1) <= _SUM_TOLERANCE * len(shares)):
-        raise ValueError(f"PC must hold a share for each class, and they must add up to 1: {PC!r}.")
+        raise ValueError(
+            "PC must hold a share for each class, and the shares must add up to 1, but it is "
+            f"{PC!r}."
+        )
     state = _lvq(S, LR, LF)
     output = state.outputs[0].fitted(np.eye(len(shares)))
     settings = output.steps[0].settings

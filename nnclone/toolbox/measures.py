@@ -45,7 +45,10 @@ def _measure(
     ew: Data,
 ) -> float:
     if state is None and parameters.weight_share():
-        raise TypeError(f"Regularisation needs the weights: {performance.name}(net, t, y).")
+        raise TypeError(
+            f"Regularisation needs the weights. Pass the network too: {performance.name}(net, t, "
+            "y)."
+        )
     rows = 0 if state is None else state.output.size
     factors = parameters.row_factors(lambda: target_ranges(state, pair[0]))
     if rows and (factors is not None or not performance.degree):  # the result depends on the rows
@@ -104,7 +107,9 @@ def _call(
     )
     if len(data) == 1:
         if parameters.row_factors(lambda: np.zeros((1, 2))) is not None:
-            raise TypeError(f"Normalisation needs the targets: {name}(t, y, ...).")
+            raise TypeError(
+                f"Normalisation needs the targets. Pass them and the outputs: {name}(t, y, ...)."
+            )
         errors = as_series(data[0], "e")
         pair = errors.matrix(), np.zeros((sum(errors.sizes), errors.columns))
         return _measure(performance, parameters, state, errors, pair, ew)

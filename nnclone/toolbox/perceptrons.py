@@ -149,5 +149,5 @@ def maxlinlr(P: Data, bias: str | None = None) -> float:
     if bias:
         x = np.vstack([x, np.ones(x.shape[1])])
     if not np.count_nonzero(x):
-        raise ValueError("maxlinlr needs a sample that is free of NaN and not all zero.")
+        raise ValueError("maxlinlr needs at least one sample that has no NaN and is not all zero.")
     return float(_BELOW_THE_LIMIT / np.linalg.norm(x, 2) ** 2)

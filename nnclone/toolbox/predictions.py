@@ -69,8 +69,9 @@ def _simulated(net: Network, x: Data, t: Data, xi: Data, ai: Data) -> tuple[Arra
     topology = state.topology
     if (topology.input_delay and xi is None) or (topology.layer_delay and ai is None):
         raise ValueError(
-            "The network has delays, so its outputs depend on the first states. Pass those that "
-            "preparets gave, as Xi=Xi, Ai=Ai. Pass [] for states of zero."
+            "The network has delays, so its outputs depend on the initial delay states. Pass the "
+            "states that preparets gave, as Xi=Xi, Ai=Ai. To start from states of zero, pass [] "
+            "for both."
         )
     states = {name: value for name, value in (("Xi", xi), ("Ai", ai)) if not is_empty(value)}
     y = as_array(as_joined(net(x, **states), "y"), "y").reshape(state.output.size, -1)
@@ -103,7 +104,10 @@ def _members(sets: Sets, t: Array) -> dict[str, Members]:
         if not any(members.any() for members in found.values()):
             raise ValueError("The sets hold no sample.")
         if ALL in found and len(found) > 1:
-            raise ValueError(f"The set {ALL!r} is added for you. Remove yours, or rename it.")
+            raise ValueError(
+                f"The set {ALL!r} is added automatically. Remove your set of that name, or rename "
+                "it."
+            )
     elif sets is None:
         found = {}
     else:

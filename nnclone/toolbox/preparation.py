@@ -39,7 +39,7 @@ def make_ready(state: State, examples: Examples) -> None:
     has_inputs = all(state.topology.input_sizes)
     if has_hidden_layers and has_inputs and not np.count_nonzero(state.weights):
         notice(
-            "All weights are 0, from where a hidden layer can hardly learn. Set "
+            "All weights are 0, and a hidden layer can hardly learn from such a start. Set "
             "net.layers[:].initFcn = 'initnw', and call net = init(net) before you train."
         )
 
@@ -79,6 +79,6 @@ def check_memory(size: float, need: str, remedy: str) -> None:
         raise ValueError(f"{MEMORY_VARIABLE} must be a number of GB, got {given!r}.") from None
     if (needed := size / 1e9) > limit:
         raise ValueError(
-            f"{need}: about {needed:.3g} GB, over the limit of {limit:g} GB. {remedy}, "
-            f"or raise the limit: os.environ['{MEMORY_VARIABLE}'] = '{needed + 1:.0f}'."
+            f"{need}. That takes about {needed:.3g} GB, which is over the limit of {limit:g} GB. "
+            f"{remedy}, or raise the limit: os.environ['{MEMORY_VARIABLE}'] = '{needed + 1:.0f}'."
         )

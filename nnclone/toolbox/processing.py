@@ -77,8 +77,9 @@ def _call(name: str, x: Data, more: tuple[Any, ...], nargout: int) -> Any:
     matrix = as_series(x, "x", [0]).matrix() if is_sequence(x) else as_matrix(x, "x")
     if matrix.shape[1] == 1 < len(matrix) and processing.reads_values:
         notice(
-            f"{name} works on rows, and x is {len(matrix)}x1, so each row is one value. For "
-            f"{len(matrix)} samples pass x.T; for one new sample, {name}('apply', x, ps)."
+            f"{name} works on rows, and x is {len(matrix)}x1, so each row has only one value. If "
+            f"these are {len(matrix)} samples, pass x.T. If they are one new sample, call "
+            f"{name}('apply', x, ps)."
         )
     ps, transform = fit(processing, matrix, _parameters(processing, more))
     return outputs(name, (_in_form_of(x, transform.apply(matrix)), ps), nargout)

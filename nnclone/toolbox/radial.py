@@ -82,7 +82,8 @@ class _Design:
         if fit.is_rank_deficient:
             notice(
                 f"{fit.warning()} Some neurons add nothing to the others, so their weights are 0. "
-                "Samples repeat, or the spread is so wide that the bumps are almost alike."
+                "Either some samples are repeated, or the spread is so large that the neurons "
+                "give almost the same outputs."
             )
         return self.network(name, centres, [fit.x[-1], fit.x[:-1].T])
 

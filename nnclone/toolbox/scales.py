@@ -32,13 +32,15 @@ def error_unit(state: State, ranges: Array) -> float:
     if widest > _WIDEST_RATIO * min(scales):
         notice(
             f"One row of the targets varies by about {widest:.0e} and another by "
-            f"{min(scales):.0e}, whose errors then hardly count. "
-            "Set net.performParam.normalization = 'standard'."
+            f"{min(scales):.0e}, so the errors of the smaller row have almost no effect on "
+            "training. To give all rows the same importance, set net.performParam.normalization = "
+            "'standard'."
         )
     if not _LEAST <= widest <= _MOST and state.output.rescales():
         notice(
-            f"The targets vary by about {widest:.0e}, where MATLAB's absolute mu, lr and min_grad "
-            "fail. They apply to errors in that unit instead; goal and tr keep the targets' units."
+            f"The targets vary by about {widest:.0e}. MATLAB's mu, lr and min_grad are absolute "
+            "values, which do not work at this scale. nnclone therefore applies them to the "
+            "errors divided by this number. The goal and the record tr keep the targets' units."
         )
         return widest
     if not _SMALL <= widest <= _MOST:
@@ -57,6 +59,6 @@ def check_input_scales(state: State) -> None:
 
 def _advise_scaling(subject: str, scale: float) -> None:
     notice(
-        f"{subject} by about {scale:.0e}, where training often stalls. "
+        f"{subject} by about {scale:.0e}. At this scale, training often stops making progress. "
         "Scale the data with mapminmax first."
     )

@@ -33,7 +33,7 @@ def regression_scores(t: Data, y: Data) -> dict[str, Array]:
     """
     targets, outputs = as_pair(t, y)
     if lost := np.count_nonzero(np.isnan(outputs) & ~np.isnan(targets)):
-        notice(f"y is NaN for {lost} of the known targets, which are left out.")
+        notice(f"y is NaN for {lost} of the known targets. These targets are left out.")
     rows = [_row_scores(*known_pairs(*pair)) for pair in zip(targets, outputs, strict=True)]
     return dict(zip(REGRESSION_MEASURES, np.array(rows).T, strict=True))
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from nnclone.arrays import Array, Data, as_array, as_count, as_matrix, shape_text
 from nnclone.cell import Cell, PackedCell
-from nnclone.errors import outputs
+from nnclone.errors import counted, outputs
 from nnclone.network.views.weights import WeightCells
 from nnclone.options import split_at_first_name
 from nnclone.sequences import Series, as_cell, cell_series, is_sequence
@@ -35,7 +35,7 @@ def con2seq(x: Data, TS: int | None = None) -> Cell:
     steps = given.columns if TS is None else as_count(TS, "TS", least=1)
     if not steps or given.columns % steps:
         raise ValueError(
-            f"The {given.columns} columns of x cannot be cut into {steps} equal steps."
+            f"The {counted(given.columns, 'column')} of x cannot be cut into {steps} equal steps."
         )
     return Series([s.copy() for s in given.signals], steps, given.columns // steps).cell()
 
@@ -151,7 +151,9 @@ def catsamples(*data: Data) -> Any:
     parts = [_series(x, f"x{number}") for number, x in enumerate(given, start=1)]
     lengths, sizes = [part.steps for part in parts], [part.sizes for part in parts]
     if any(size != sizes[0] for size in sizes):
-        raise ValueError(f"The series must have the same signals, but these have {sizes} rows.")
+        raise ValueError(
+            f"The series must have the same signals, but their numbers of rows are {sizes}."
+        )
     if len(set(lengths)) > 1 and not option:
         raise ValueError(
             f"The series have {lengths} time steps. Add 'pad' to fill the shorter ones with NaN."

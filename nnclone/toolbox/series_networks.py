@@ -52,8 +52,9 @@ def _autoregressive(
     mode = FEEDBACK_MODES.checked("feedbackMode", mode)
     if 0 in delays["y"]:
         notice(
-            "The feedback delays include 0, so the network is given the very target that it should "
-            "forecast. Its errors will look small but mean nothing. Start the delays at 1."
+            "The feedback delays include 0, so the network gets as an input the same target that "
+            "it should forecast. Its errors will be small, but they say nothing about real "
+            "forecasts. Start the delays at 1."
         )
     state = _for_series(name, hidden_sizes, trainer, tapped(*delays.values()), len(delays))
     _name_ports(state, "".join(delays))

@@ -146,7 +146,10 @@ class Session:
                 if run.epoch < 0:
                     raise
                 run.stop = Stop.USER
-                stopped = TrainingInterrupted("The network trained so far is this exception's .net")
+                stopped = TrainingInterrupted(
+                    "The network that was trained so far is in the attribute .net of this "
+                    "exception."
+                )
                 stopped.net, stopped.tr = self._final_network(run)
                 raise stopped from None
             finally:
@@ -191,8 +194,8 @@ class Session:
             elif "lr" in p.fields():
                 remedy = "Lower trainParam.lr, or scale the data."
             warn(
-                f"Training diverged after epoch {run.epoch}; the network has the weights of epoch "
-                f"{run.best[0]}. {remedy}"
+                f"Training diverged after epoch {run.epoch}. The returned network has the weights "
+                f"of epoch {run.best[0]}. {remedy}"
             )
         if run.trainer.keeps_best:
             notice_starting_weights(run, self.objective.validates)

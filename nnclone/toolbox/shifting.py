@@ -6,7 +6,7 @@ import numpy as np
 
 from nnclone.arrays import Data, is_empty
 from nnclone.cell import Cell
-from nnclone.errors import notice, outputs
+from nnclone.errors import counted, notice, outputs
 from nnclone.network.feedback import layers_in_mode, output_port
 from nnclone.network.network import Network, state_of
 from nnclone.network.ports import Port
@@ -63,8 +63,8 @@ def preparets(
         if steps == 1:
             advice = "If the time steps are the rows of a matrix x, pass con2seq(x.T)"
         raise ValueError(
-            f"The series has {steps} time step{'s' * (steps != 1)}, but the network needs {shift} "
-            f"to fill its delays. {advice}."
+            f"The series has {counted(steps, 'time step')}, but the network needs {shift} to fill "
+            f"its delays. {advice}."
         )
     xs, xi = inputs.window(shift, steps), inputs.window(shift - di, shift)
     ts = _as_the_outputs_give(state, targets, shift, steps)
@@ -103,8 +103,8 @@ def _read(arguments: dict[str, Data], ports: dict[str, list[Port]]) -> dict[str,
     if not present or (present != needed and (present, needed) != ({"Xnf"}, {"Xnf", "Tnf"})):
         form = [name[0] if ports[name] else "[]" for name in ports][: 3 if ports["Tf"] else 2]
         raise ValueError(
-            f"This network needs preparets(net, {', '.join(form)}). The three places are for the "
-            "inputs, the targets that are not fed back, and the targets that are."
+            f"This network needs preparets(net, {', '.join(form)}). The three arguments after net "
+            "are the inputs, the targets that are not fed back, and the targets that are fed back."
         )
     given = {}
     for name in filter(present.__contains__, arguments):
@@ -115,7 +115,9 @@ def _read(arguments: dict[str, Data], ports: dict[str, list[Port]]) -> dict[str,
             )
         given[name] = as_series(arguments[name], name, [port.size for port in ports[name]])
     if len({(series.steps, series.sequences) for series in given.values()}) > 1:
-        sizes = (f"{name} has {s.steps} steps of {s.sequences}" for name, s in given.items())
+        sizes = (
+            f"{name} has {counted(s.steps, 'step')} of {s.sequences}" for name, s in given.items()
+        )
         raise ValueError(
             "All series need the same numbers of time steps and of sequences, but "
             f"{', and '.join(sizes)}. Fill unknown values with NaN."
@@ -146,7 +148,8 @@ def _layer_states(state: State, earlier: Series, ts: Series) -> Series:
             if np.isnan(signals[layer - 1]).any():
                 notice(
                     "The closed loop starts from targets that are NaN, so its outputs will be NaN "
-                    "too. Start the series where enough values in a row are known."
+                    "too. Start the series where enough consecutive values are known to fill the "
+                    "delays."
                 )
     return earlier._replace(signals=signals)
 
@@ -159,7 +162,8 @@ def _cut_weights(state: State, ew: Data, shift: int, steps: int) -> Cell:
         return weights.window(0, 1).cell()
     if weights.steps != steps:
         raise ValueError(
-            f"EW has {weights.steps} time steps, but needs one, or the {steps} of the targets."
+            f"EW has {weights.steps} time steps, but it needs either one, or {steps} as the "
+            "targets have."
         )
     early = max((port.role.feedback_delay for port in state.outputs), default=0)
     return weights.window(shift + early, steps + early, 1.0).cell()

@@ -65,7 +65,7 @@ def _notice_nothing_to_divide(mode: str) -> None:
         )
     notice(
         f"divideMode is {mode!r}, but {cause}, so there is nothing to divide. As in MATLAB, all "
-        f"data train, and there is no validation or test set. {remedy}"
+        f"data are used for training, and there is no validation or test set. {remedy}"
     )
 
 

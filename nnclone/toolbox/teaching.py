@@ -66,7 +66,10 @@ class Rules(NamedTuple):
             reason = f", because {self.supervised()[0]} reads them" if self.supervised() else ""
             raise TypeError(f"{function} needs targets{reason}: {function}(net, x, t).")
         if not is_empty(ew):
-            raise TypeError("ew weighs errors, and there are none without targets.")
+            raise TypeError(
+                "ew gives weights to the errors, but without targets there are no errors. Leave "
+                "ew out."
+            )
         if not state.settings["perform"].name:  # older maps have none, and none is used
             state.settings["perform"] = Setting.default("perform", "mse")
         inputs = input_series(state, x, ai)

@@ -60,9 +60,7 @@ def sim(net: Network, x: Data, *more: Any, nargout: int = 1, **options: Any) -> 
         return check_network(net)(x, **options)
     given, pairs = split_at_first_name(more)
     if len(given) > 3:
-        raise TypeError(
-            "After x, sim takes the delay states Xi and Ai, the targets t, and no more."
-        )
+        raise TypeError("After x, sim takes only the delay states Xi and Ai, and the targets t.")
     t = given[2] if len(given) == 3 else None
     check_nargout("sim", nargout, 3 if is_empty(t) else 5)
     y, *states = check_network(net)(x, *given[:2], *pairs, nargout=3, **options)
@@ -227,14 +225,15 @@ def _check_settings(state: State) -> None:
             names = ", ".join(f"{kind}Param.{name}" for name in unused)
             owner = setting.name or f"{kind}Fcn = ''"
             advice = _RATE_ADVICE if "lr" in unused and issubclass(trainer, RuleTrainer) else ""
-            notice(f"{names}: no effect with {owner}, as in MATLAB.{advice}")
+            notice(f"Setting {names} has no effect with {owner}, as in MATLAB.{advice}")
     if trainer.needs_squares and performance.degree != 2:
         notice(
-            f"{trainer.name} needs squared errors: performFcn is now mse, not {performance.name}."
+            f"{trainer.name} needs squared errors, so performFcn is now mse, not "
+            f"{performance.name}."
         )
         state.settings["perform"] = Setting.default("perform", "mse")
     elif trainer.regularises and state.settings["perform"].values.weight_share():
         notice(
-            f"{trainer.name} finds its own regularisation: that of performParam only "
+            f"{trainer.name} finds its own regularisation. The regularisation in performParam only "
             "shifts tr.perf."
         )

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from nnclone.arrays import Array, Data, as_array, shape_text
+from nnclone.errors import counted
 from nnclone.network.network import Network, check_network, state_of
 
 
@@ -73,11 +74,11 @@ def setwb(net: Network, wb: Data) -> Network:
     if weights.size != count or (weights.ndim > 1 and count not in weights.shape):
         advice = "" if state.has_sizes else " It has no sizes yet: call configure(net, x, t) first."
         raise ValueError(
-            f"wb must be a vector of the network's {count} weights, got "
+            f"wb must be a vector of the network's {counted(count, 'weight')}, got "
             f"{shape_text(weights.shape)}.{advice}"
         )
     if np.count_nonzero(np.isfinite(weights)) < count:
-        raise ValueError("wb must be finite, got NaN or infinity.")
+        raise ValueError("wb must be finite, but it holds NaN or infinity.")
     state.replace_weights(weights.flatten())
     return Network(state)
 

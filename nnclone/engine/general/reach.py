@@ -44,8 +44,8 @@ class Reach:
             subject = "A sample lies" if count == 1 else f"{count} samples lie"
             notice(
                 f"{subject} so far from every centre that no radial neuron responds, so the "
-                "network's answer there means nothing. Scale new inputs as you scaled those for "
-                "the design, or use a larger spread."
+                "network's output there has no meaning. Scale new inputs in the same way as the "
+                "inputs that the network was designed with, or use a larger spread."
             )
 
 

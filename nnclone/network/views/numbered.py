@@ -6,6 +6,7 @@ from operator import index as as_index
 from typing import Any, NoReturn
 
 from nnclone.arrays import is_empty
+from nnclone.errors import counted
 from nnclone.network.views.live import LiveList
 from nnclone.parameters import Registry
 from nnclone.structs import Caseless
@@ -46,7 +47,9 @@ class Several:
 
     def _set(self, name: str, values: list[Any]) -> None:
         if len(values) != len(self._views):
-            raise ValueError(f"{name} needs {len(self._views)} values, but got {len(values)}.")
+            raise ValueError(
+                f"{name} needs {counted(len(self._views), 'value')}, but got {len(values)}."
+            )
         for view, value in zip(self._views, values, strict=True):
             setattr(view, name, value)
 

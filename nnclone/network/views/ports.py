@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from nnclone.arrays import Array, Data, as_array, as_count, as_matrix, row_ranges, shape_text
-from nnclone.errors import notice, suggestion
+from nnclone.errors import counted, notice, suggestion
 from nnclone.network import feedback
 from nnclone.network.ports import Port, Step, step
 from nnclone.network.state import State
@@ -186,8 +186,8 @@ def _with_settings(port: Port, position: int, given: Any) -> Port:
                 raise ValueError("they must be finite numbers, and no gain may be 0")
     except (ValueError, AttributeError, IndexError) as error:
         raise ValueError(
-            f"These processSettings do not fit this network's {name} of {port.size} rows: "
-            f"{str(error).rstrip('. ')}."
+            f"These processSettings do not fit this network's {name} of "
+            f"{counted(port.size, 'row')}: {str(error).rstrip('. ')}."
         ) from None
     return changed
 

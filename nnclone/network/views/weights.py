@@ -9,7 +9,7 @@ import numpy as np
 from nnclone.arrays import Array, as_array, shape_text
 from nnclone.cell import Cell
 from nnclone.engine.topology import BIAS, Place, Source, SourceKind
-from nnclone.errors import notice
+from nnclone.errors import counted, notice
 from nnclone.network.state import State
 from nnclone.network.views.live import LiveArray
 from nnclone.network.views.numbered import check_number
@@ -80,7 +80,10 @@ class WeightCells(PlaceCells):
         if len(values) == rows < len(self) and all(len(row) == columns for row in values):
             values = [values[row][column] for column in range(columns) for row in range(rows)]
         if len(values) != len(self):
-            raise ValueError(f"net.{self._name} has {rows}x{columns} cells, got {len(values)}.")
+            raise ValueError(
+                f"net.{self._name} has {rows}x{columns} cells, but got "
+                f"{counted(len(values), 'value')}."
+            )
         self._assign(dict(enumerate(values, start=1)))
 
     def _assign(self, values: dict[Any, Any]) -> None:
@@ -119,7 +122,7 @@ class WeightCells(PlaceCells):
                 f"{label} must be {shape_text(shape)}, got {shape_text(array.shape)}. {advice}."
             )
         if np.count_nonzero(np.isfinite(array)) < array.size:
-            raise ValueError(f"{label} must be finite, got NaN or infinity.")
+            raise ValueError(f"{label} must be finite, but it holds NaN or infinity.")
         return array.reshape(shape)
 
     def __repr__(self) -> str:

@@ -16,9 +16,9 @@ class _Momentum(_Rate):
 
 
 class _Adaptive(_Rate):
-    lr_inc = field(1.05, AT_LEAST_ONE, "multiplies lr after a step that helped")
-    lr_dec = field(0.7, SHRINK, "multiplies lr after a step that was dropped")
-    max_perf_inc = field(1.04, AT_LEAST_ONE, "a step that multiplies perf by more is dropped")
+    lr_inc = field(1.05, AT_LEAST_ONE, "multiplies lr after a step that lowered perf")
+    lr_dec = field(0.7, SHRINK, "multiplies lr after a step that was rejected")
+    max_perf_inc = field(1.04, AT_LEAST_ONE, "a step that multiplies perf by more is rejected")
 
 
 class _AdaptiveMomentum(_Adaptive):

@@ -18,7 +18,7 @@ _MOST_MU = 1e300  # ends the retries where mu_max is infinite
 class DampedParameters(TrainParameters):
     min_grad = min_grad(1e-7)
     mu = field(0.001, POSITIVE, "the first damping")
-    mu_dec = field(0.1, SHRINK, "multiplies mu after a step that helped")
+    mu_dec = field(0.1, SHRINK, "multiplies mu after a step that lowered perf")
     mu_inc = field(10.0, number("above 1", lambda v: 1 < v < 1e300), "multiplies mu before a retry")
     mu_max = field(1e10, BOUND, "stop when mu reaches this")
 
