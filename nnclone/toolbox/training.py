@@ -6,11 +6,13 @@ from typing import Any, Literal, overload
 from nnclone.arrays import Data, is_empty
 from nnclone.engine.choice import objective_for
 from nnclone.engine.objective import Objective
+from nnclone.engine.problem import Problem
 from nnclone.errors import check_nargout, notice, outputs
 from nnclone.network.network import Network, check_network, state_of
 from nnclone.network.settings import Setting
 from nnclone.network.simulation import notice_matrix_as_series, run_options
 from nnclone.network.state import State
+from nnclone.optimize.rules.stepper import Stepper
 from nnclone.optimize.rules.trainers import NoTargets, RuleTrainer
 from nnclone.optimize.trainers.levenberg import OldScriptParameters
 from nnclone.options import split_at_first_name
@@ -141,16 +143,7 @@ def train(
     if isinstance(t, str):  # the options follow x, as for a network that needs no targets
         t, more = None, (t, *more)
     named, held_out = _sort_arguments(more, options)
-    training, states_and_ew = state.settings["train"], map(named.get, ("Xi", "Ai", "ew"))
-    rules = None
-    if issubclass(training.function, RuleTrainer):
-        rules = Rules.of(state)
-        t = rules.targets_for(training, t)
-        given = rules.examples("train", state, x, t, *states_and_ew)
-    elif t is None:
-        raise TypeError(f"train needs targets with {training.name}: train(net, x, t).")
-    else:
-        given = read_examples(state, x, t, *states_and_ew)
+    given, t, rules = _read_data(state, x, t, named)
     _check_settings(state)
     checkpoint = Checkpoint.from_options(named)
 
@@ -159,36 +152,73 @@ def train(
     problem = problem_for(state, examples, given.t.matrix())
     notice_matrix_as_series(state, x, problem.feed)
     if t is None:
-        partition = consecutive_partition([examples.t.columns, 0, 0])
-        weight_count = len(state.topology.learning_positions)
-        objective: Objective = NoTargets(problem, partition.subsets, weight_count)
+        partition, objective = _without_targets(state, examples, problem)
     else:
         check_input_scales(state)
         notice_unreachable_targets(state, given.t)
-        partition = _partition(state, examples, set_sizes)
-        objective = objective_for(
-            state.topology, state.weights, problem, partition.subsets, training.entry.needs_squares
-        )
-    stepper = None if rules is None else rules.stepper(state, problem, partition.subsets[0])
-    if stepper and stepper.all_samples is None:
-        raise ValueError("Every training sample has NaN in its inputs, or an error weight of 0.")
+        partition, objective = _with_targets(state, examples, problem, set_sizes)
+    stepper = None if rules is None else _stepper(rules, state, problem, partition)
     notice_unknown_inputs(state, problem.feed)
     trained = Session(state, objective, examples, partition, stepper).run(callback, checkpoint)
-    if nargout == 1:
-        return trained
+    return trained if nargout == 1 else _results(trained, given, t, nargout)
+
+
+def _read_data(
+    state: State, x: Data, t: Data, named: Mapping[str, Data]
+) -> tuple[Examples, Data, Rules | None]:
+    """Return the examples, the targets that the trainer uses, and its learning rules if any."""
+    training = state.settings["train"]
+    xi, ai, ew = named.get("Xi"), named.get("Ai"), named.get("ew")
+    if issubclass(training.function, RuleTrainer):
+        rules = Rules.of(state)
+        t = rules.targets_for(training, t)
+        return rules.examples("train", state, x, t, xi, ai, ew), t, rules
+    if t is None:
+        raise TypeError(f"train needs targets with {training.name}: train(net, x, t).")
+    return read_examples(state, x, t, xi, ai, ew), t, None
+
+
+def _with_targets(
+    state: State, examples: Examples, problem: Problem, set_sizes: list[int] | None
+) -> tuple[Partition, Objective]:
+    """Divide the samples, and make the objective. VV and TV fix the sets through `set_sizes`."""
+    training = state.settings["train"]
+    trainer = training.entry
+    if set_sizes:
+        partition = consecutive_partition(set_sizes)
+    else:
+        partition = draw_partition(state, examples.t, trainer.uses_validation(training.values))
+    objective = objective_for(
+        state.topology, state.weights, problem, partition.subsets, trainer.needs_squares
+    )
+    return partition, objective
+
+
+def _without_targets(
+    state: State, examples: Examples, problem: Problem
+) -> tuple[Partition, Objective]:
+    """Train on all samples, because without targets there is no error to validate or test."""
+    partition = consecutive_partition([examples.t.columns, 0, 0])
+    weight_count = len(state.topology.learning_positions)
+    return partition, NoTargets(problem, partition.subsets, weight_count)
+
+
+def _stepper(rules: Rules, state: State, problem: Problem, partition: Partition) -> Stepper:
+    """Return the stepper that applies the learning rules to the training set."""
+    stepper = rules.stepper(state, problem, partition.subsets[0])
+    if stepper.all_samples is None:
+        raise ValueError("Every training sample has NaN in its inputs, or an error weight of 0.")
+    return stepper
+
+
+def _results(trained: Network, given: Examples, t: Data, nargout: int) -> Any:
+    """Return the first `nargout` of the network, tr, y, the errors, Xf and Af."""
     if nargout == 2:
         return outputs("train", tuple(trained), nargout)
     series_or_matrix = given.x.cell() if given.in_cells else given.x.matrix()
     y, *states = trained(series_or_matrix, given.xi, given.ai, nargout=3)
     errors = _errors(trained, given.t.cell() if t is None else t, y)
     return outputs("train", (*trained, y, errors, *states), nargout)
-
-
-def _partition(state: State, examples: Examples, set_sizes: list[int] | None) -> Partition:
-    if set_sizes:
-        return consecutive_partition(set_sizes)
-    training = state.settings["train"]
-    return draw_partition(state, examples.t, training.function.uses_validation(training.values))
 
 
 def _sort_arguments(
@@ -207,16 +237,15 @@ def _sort_arguments(
     if is_empty(third) and not (is_empty(fourth) or isinstance(fourth, Struct | Mapping)):
         notice("As in MATLAB, train ignores a cell or a matrix that follows empty error weights.")
         fourth = None
-    held_out = [third, fourth]
-    if not (isinstance(third, Struct | Mapping) and third) and is_empty(fourth):
-        held_out = []
+    has_validation_set = isinstance(third, Struct | Mapping) and bool(third)
+    held_out = [third, fourth] if has_validation_set or not is_empty(fourth) else []
     positional = {"Xi": xi, "Ai": ai, "ew": None if held_out else third}
     named = run_options("train", pairs, (*positional, *Checkpoint.OPTIONS), **keywords)
     return positional | named, held_out
 
 
 def _check_settings(state: State) -> None:
-    """Raise if a setting cannot be used, mend what MATLAB mends, and say what has no effect."""
+    """Refuse unusable settings, correct those that MATLAB corrects, and say what has no effect."""
     trainer, performance, _ = (state.settings[kind].function for kind in _SETTINGS)
     for kind, setting in state.settings.items():
         setting.values.check()
