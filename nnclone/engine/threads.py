@@ -31,7 +31,7 @@ class _Worker(threading.Thread):
 
     def __init__(self) -> None:
         super().__init__(name="nnclone", daemon=True)
-        self.jobs: SimpleQueue[Callable[[], Any] | None] = SimpleQueue()
+        self.jobs: SimpleQueue[Callable[[], object] | None] = SimpleQueue()
         self._results: SimpleQueue[Any] = SimpleQueue()
         self.start()
 

@@ -1,14 +1,19 @@
 """J'J, summed over chunks of samples without ever storing the Jacobian J.
 
-With a_l the input of layer l and d_lk the sensitivity of output k to that layer's net input, the
-row of J for a sample and an output is a_l kron d_lk, layer after layer. `Rows` forms those rows
-for a few samples and multiplies them by their transpose; `pairs.Pairs` is the other form.
+J has a row for each sample and output, and a column for each weight. Let a_l be the input of
+layer l, with a 1 for the bias, and let d_lk be the derivative of output k by the net input of that
+layer. By the chain rule, a row of J holds the Kronecker product a_l kron d_lk for each layer.
 
-With one hidden layer and a linear output the problem is *separable*: d_lk is a constant c_lk
-times a slope that all outputs share. The samples are then summed once, not once per output, and
-the sum over k of c_lk c_mk' multiplies the finished block.
+J'J is a sum over the rows of J, so a few samples can be handled at a time. `Rows` forms their rows
+and multiplies them by their transpose. `pairs.Pairs` reaches the same sum in another order.
 
-Only the upper triangle of the result is meaningful.
+With one hidden layer and a linear output, the problem is *separable*: d_lk is a constant c_lk
+times a slope that all outputs share. In the hidden layer, the constants are the output weights and
+the slope is that of the transfer function. The samples are then summed once, and not once for each
+output. The sum over k of c_lk c_mk' multiplies the finished block of the layers l and m.
+
+The *depth* is the number of rows of J that are formed for a sample. It is the number of outputs,
+or 1 in a separable problem. Only the upper triangle of the result is meaningful.
 """
 
 import math
@@ -61,6 +66,7 @@ def _add_by_scipy(total: Array, left: Array, right: Array, overwrite: bool) -> N
 
 
 def _is_separable(samples: Samples) -> bool:
+    """Say whether d_lk is a constant times a slope. All samples need equal error weights."""
     layers, weights = samples.model.layout.layers, [block.weight for block in samples.blocks]
     first = weights[0]
     return (
@@ -83,11 +89,16 @@ class Form:
         self.cost, self.chunk = 0.0, 0
         self.scratch = Scratch()
         self._is_large = self.layout.weight_count >= WORTH_BLAS_THREADS
+        # A large product uses the threads of BLAS. Otherwise each of our threads sums one part.
         self._parts = [samples.blocks] if self._is_large else samples.parts
         self._sums: list[list[Array]] = [[] for _ in self._parts]
 
     def estimate(self, per_sample: float, held: int, sums: int, calls: int) -> None:
-        """Set the chunk width and the cost, from the work per sample and per chunk."""
+        """Set the width of a chunk, and the cost of one `build`.
+
+        A sample costs `per_sample` multiply-adds and needs memory for `held` numbers. A chunk makes
+        `calls` calls to NumPy, and adds `sums` numbers to the totals.
+        """
         self.chunk = max(_CHUNK_NUMBERS // max(held, 1), _NARROWEST_CHUNK)
         chunks = max(self.samples.size / self.chunk, len(self.samples.blocks))
         per_chunk = _CALL_COST * calls + 3 * ELEMENT_COST * sums
@@ -108,9 +119,12 @@ class Form:
     def constants(self) -> list[Array]:
         """Return each layer's c_lk as (neurons, outputs), for a separable problem."""
         last = self._output_constants
-        return [self.samples.model.matrices[1][self.layout.layer_rows[1][1]].dot(last), last]
+        hidden_rows = self.layout.layer_rows[1][1]
+        output_weights = self.samples.model.matrices[1][hidden_rows]
+        return [output_weights.dot(last), last]
 
     def _deltas(self, workspace: Workspace, block: Block) -> list[Array]:
+        """Return each layer's d_lk as (neurons, depth, samples), or the slopes if separable."""
         if not self.separable:
             return workspace.sensitivities(block, self.loss.residual_slopes(block))
         workspace.output(block)
@@ -127,12 +141,14 @@ class Form:
                 continue
             with np.errstate():  # which also restores the buffer size
                 np.setbufsize(_LONG_ROW)
-                for chunk in even_slices(width, -(-width // self.chunk)):
-                    pieces = [a[:, chunk] for a in inputs], [d[:, :, chunk] for d in deltas]
-                    self._add(sums, self.factors(*pieces), is_first)
+                for chunk in even_slices(width, math.ceil(width / self.chunk)):
+                    chunk_inputs = [a[:, chunk] for a in inputs]
+                    chunk_deltas = [d[:, :, chunk] for d in deltas]
+                    self._add(sums, self.factors(chunk_inputs, chunk_deltas), is_first)
                     is_first = False
 
     def _add(self, sums: list[Array], factors: Factors, overwrite: bool) -> None:
+        """Add each ``left @ right.T`` to its sum. The first chunk overwrites the old sums."""
         for index, (left, right) in enumerate(factors):
             if index == len(sums):
                 sums.append(np.zeros((len(left), len(right))))
@@ -159,10 +175,12 @@ class Rows(Form):
     def __init__(self, samples: Samples, loss: SquaredLoss) -> None:
         super().__init__(samples, loss)
         n, shapes = self.layout.weight_count, self.layout.shapes
+        # The product is symmetric, so BLAS computes only half of it.
         per_row = n * (n / 2 + 5 * ELEMENT_COST)
         self.estimate(self.depth * per_row, self.depth * n, n * n, 4 + 3 * len(shapes))
         if self.separable:
             (first, hidden), (second, outputs) = shapes
+            # A layer's weights are stored input by input, so its neurons repeat for each input.
             neurons = [*range(hidden)] * first + [*range(hidden, hidden + outputs)] * second
             self._neuron_of_weight = np.array(neurons, dtype=np.intp)
 
@@ -176,6 +194,7 @@ class Rows(Form):
     def assemble(self, sums: list[Array]) -> Array:
         matrix = sums[0]
         if self.separable:
+            # Entry (i, j) still lacks the sum over the outputs of the two weights' constants.
             by_weight = np.concatenate(self.constants()).take(self._neuron_of_weight, axis=0)
             matrix *= by_weight.dot(by_weight.T.copy(), self.scratch("sum", *matrix.shape))
         return matrix

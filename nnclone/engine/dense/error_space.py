@@ -4,7 +4,11 @@ The step of `least_squares` is then dw = J'v - (alpha / lambda) w, where v solve
 
     (beta JJ' + lambda I) v = beta ((alpha / lambda) J w - r),
 
-and JJ' is the sum over layers of (d_l' d_l) * (a_l' a_l), element by element.
+This follows from the identity (beta J'J + lambda I) J' = J' (beta JJ' + lambda I).
+
+J itself is never formed. In the notation of `curvature`, the part of a row of J that belongs to
+layer l is a_l kron d_l. The dot product of two Kronecker products is the product of two dot
+products. So JJ' is the sum over the layers of (d_l' d_l) * (a_l' a_l), element by element.
 """
 
 from functools import cached_property
@@ -38,8 +42,11 @@ class ErrorSpace(System):
         self._jacobian_times_weights: Array | None = None
         for layer, (a, delta) in enumerate(zip(self._inputs, self._deltas, strict=True)):
             flat = delta.reshape(len(delta), self.size)
+            # The first layer writes straight into the matrix, and the others are added to it.
             term = np.matmul(flat.T, flat, self._work if layer else self.matrix)
-            term.reshape(block.target.shape * 2)[...] *= self._gram(a)[:, None]
+            # The inputs depend only on the sample, so their products repeat for all outputs.
+            by_output_and_sample = term.reshape(block.target.shape * 2)
+            by_output_and_sample *= self._gram(a)[:, None]
             if layer:
                 self.matrix += term
 
@@ -66,7 +73,7 @@ class ErrorSpace(System):
         if v is None:
             return None
         v = v.reshape(self._block.target.shape)
-        step = np.empty_like(self.weights)
+        step = np.empty_like(self.weights)  # J'v is written into it, layer by layer
         matrices = self.samples.model.layout.matrices(step)
         for matrix, a, delta in zip(matrices, self._inputs, self._deltas, strict=True):
             a.dot(np.einsum("skq,kq->sq", delta, v).T, matrix)

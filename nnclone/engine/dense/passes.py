@@ -99,6 +99,7 @@ class Backward:
         spare = np.empty((max(layout.sizes[1:]), 1, width))
         self._steps = []
         for index, layer in reversed(list(enumerate(layout.layers))):
+            # For each later layer that reads this one: the weights between them, and its delta.
             feeds = [
                 (matrix[rows[index + 1]], flat)
                 for matrix, rows, flat in zip(matrices, layout.layer_rows, self.flat, strict=True)
@@ -112,7 +113,8 @@ class Backward:
         """Fill `deltas`, whose last must hold the derivatives by the last layer's output."""
         for flat, feeds, through_transfer, arguments in self._steps:
             if feeds:
-                feeds[0][0].dot(feeds[0][1], flat)
+                matrix, later = feeds[0]
+                matrix.dot(later, flat)  # the first product overwrites the values of the last run
                 for matrix, later in feeds[1:]:
                     flat += matrix.dot(later)
             through_transfer(*arguments)

@@ -39,6 +39,7 @@ def by_term(trace: Trace, node: Node, source: Source, columns: Columns, d: Array
     net_input = node.layer.net_input
     if net_input.is_sum:
         return d
+    # With another net input function, such as a product, the slope depends on the other terms.
     others = []
     for other in trace.plan.topology.rows[node.number - 1]:
         if other != source:
@@ -107,17 +108,18 @@ class Linearisation:
         self._trace, self._columns = trace, columns
         self.deltas: dict[Source, Array] = {}
         self.couplings: list[Coupling] = []
+        # Backpropagation starts from the derivative of the state by itself, which is the identity.
         identity = np.eye(group.state_size)[:, :, None]
         for source, rows in group.state.items():
-            self.deltas[source] = np.empty((rows.stop - rows.start, group.state_size, width))
-            self.deltas[source][...] = (
-                identity[rows] if followed is None else identity[rows] * followed
-            )
+            start = np.empty((rows.stop - rows.start, group.state_size, width))
+            start[...] = identity[rows] if followed is None else identity[rows] * followed
+            self.deltas[source] = start
         for node in reversed(group.nodes):
             d = self.deltas[node.source]
             through_transfer(trace, node, columns, d)
             for link in node.inner:
                 taps = by_taps(trace, node, link, columns, d)
+                # A delayed tap couples two time steps. A tap without delay continues this step.
                 for delay, slopes in zip(link.delays, taps, strict=True):
                     if delay in group.delays:
                         self.couplings.append(Coupling(delay, group.state[link.source], slopes))

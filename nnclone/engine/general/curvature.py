@@ -42,6 +42,7 @@ class Curvature:
         self._followed = followed.reshape(1, -1).astype(float)
         self._has_residual = has_residual.ravel()
 
+        # A block has about `_width` columns: some steps of a few sequences, side by side.
         per_column = self._group.state_size * (self._count + self._group.neurons)
         self._width = max(_BLOCK_NUMBERS // max(per_column, 1), _FEWEST_COLUMNS)
         shortest_block = min(steps, 4 * self._past + 1)  # or handing over would be most of the work
@@ -58,14 +59,17 @@ class Curvature:
         return self._total
 
     def _add_sequences(self, trace: Trace, chosen: Indices) -> None:
-        group, past, length = self._group, self._past, int(self._lengths[chosen].max())
+        """Add the rows of J for the chosen sequences, one block of time steps after the other."""
+        group, past = self._group, self._past
+        length = int(self._lengths[chosen].max())
         block_steps = max(self._width // len(chosen), past)
-        handed_over: Array | float = 0.0
+        handed_over: Array | float = 0.0  # the initial states do not depend on the weights
         for start in range(0, length, block_steps):
             steps = range(start, min(start + block_steps, length))
             columns = block_columns(steps, chosen, self._sequences)
             followed = pick(self._followed, columns)[0]
             local = Linearisation(trace, group, columns, len(followed), followed)
+            # The derivatives of the state, as (weights, sequences, steps, state).
             x = self._buffer(self._count, len(chosen), past + len(steps), group.state_size)
             x[:, :, :past] = handed_over
             self._fill_within_step(local, x[:, :, past:])
@@ -74,8 +78,11 @@ class Curvature:
                 handed_over = x[:, :, -past:].copy()
             used = np.flatnonzero(self._has_residual[columns])
             if len(used):
-                places = used + past * (used // len(steps) + 1)
-                self._add_rows(x, places, pick(self._error_weights, columns)[:, used])
+                # In x, each sequence has `past` more steps in front of its own.
+                sequence_of = used // len(steps)
+                places = used + past * (sequence_of + 1)
+                error_weights = pick(self._error_weights, columns)[:, used]
+                self._add_rows(x, places, error_weights)
 
     def _buffer(self, *shape: int) -> Array:
         size = int(np.prod(shape))
@@ -84,6 +91,7 @@ class Curvature:
         return self._memory[:size].reshape(shape)
 
     def _fill_within_step(self, local: Linearisation, b: Array) -> None:
+        """Write b: the derivatives of the state by the weights, with earlier states held fixed."""
         _, sequences, steps, size = b.shape
         filled = 0
         factors = [factor for node in self._group.nodes for factor in local.by_weights(node)]

@@ -64,7 +64,9 @@ class Series:
         taps = np.empty((len(delays), len(before), self.width))
         for tap, delay in zip(taps, delays, strict=True):
             shift = delay * self.sequences
-            first, early = before.shape[1] - shift, min(shift, self.width)
+            # The first `early` columns reach back before the series, into the initial states.
+            early = min(shift, self.width)
+            first = before.shape[1] - shift
             tap[:, :early] = before[:, first : first + early]
             if early < self.width:
                 tap[:, early:] = now[source][:, : self.width - early]
@@ -119,6 +121,7 @@ class Trace:
             if layer.links:
                 n = self._combined(node, terms if drive is None else [*terms, drive])
             else:
+                # Without links, the net input is the bias, or else 0 for a sum and 1 for a product.
                 constant = layer.net_input.combine.identity if drive is None else drive
                 n = np.full((layer.size, self.series.width), constant, float)
             keeps_n = self._for_derivatives and (layer.transfer.needs_net_input or node.needs_terms)
@@ -127,6 +130,7 @@ class Trace:
             self.net_inputs[node.source], self.outputs[node.source] = n, a
 
     def _inner_taps(self, link: Link, past: Signals) -> Array:
+        """Return what a link reads: `past` at delays above 0, and this sweep's outputs at 0."""
         if link.delays == (0,) or link.source not in past:
             return self.series.taps(link, self.outputs)
         taps = self.series.taps(link, past)
@@ -166,6 +170,7 @@ class Trace:
         for source in map(from_layer, range(1, len(self.plan.topology.layers) + 1)):
             before, width = self.series.before[source], self.series.width
             newest = self.outputs[source][:, max(width - before.shape[1], 0) :]
+            # A series that is shorter than the delays leaves some of the old states in use.
             states.append(np.concatenate([before[:, width:], newest], axis=1))
         return states
 
@@ -176,6 +181,7 @@ class Trace:
         multiply them by 0, which gives NaN.
         """
         read = (*self.taps.values(), *self.outputs.values())
+        # A sum is finite only if all its terms are, so one sum tests all values quickly.
         if math.isfinite(sum(np.add.reduce(values, None) for values in read)):
             return self
         finite = copy.copy(self)

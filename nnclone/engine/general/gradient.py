@@ -43,11 +43,12 @@ def gradient(trace: Trace, by_outputs: Array) -> Array:
 
 
 def _block_steps(trace: Trace, group: Group) -> int:
+    """Return how many time steps one block of a group holds."""
     if not group.delays:
         return trace.series.steps
     per_step = trace.series.sequences * (band_size(group) + group.neurons * group.state_size)
     if per_step * group.delays[0] > _NUMBERS_PER_LAYER * len(group.nodes):
-        return group.delays[0]
+        return group.delays[0]  # no step of such a block reads another, so nothing is solved
     return max(_BLOCK_NUMBERS // max(per_step, 1), group.delays[-1])
 
 
@@ -66,11 +67,13 @@ def _through_group(trace: Trace, group: Group, pulls: Signals) -> None:
 
 
 def _add_pull_of_later_steps(trace: Trace, group: Group, steps: range, pulls: Signals) -> None:
+    """Add to the pull on each step of a block what reaches it from the block's later steps."""
     sequences = trace.series.sequences
     columns, width = block_columns(steps, np.arange(sequences), sequences), len(steps) * sequences
     couplings = backward.Linearisation(trace, group, columns, width).couplings
     recurrence = Recurrence(group, couplings, sequences, len(steps))
-    x = recurrence.unknowns(stacked([pulls[source][:, columns] for source in group.state], width))
+    direct = stacked([pulls[source][:, columns] for source in group.state], width)
+    x = recurrence.unknowns(direct)
     recurrence.solve_transposed(x)
     whole = x[0, :, recurrence.past :].reshape(width, group.state_size).T
     for source, rows in group.state.items():
@@ -88,12 +91,15 @@ def _hand_on(
     for delay, slopes in zip(link.delays, taps[:, :, 0], strict=True):
         shift = delay * trace.series.sequences
         first, stop = columns.start - shift, columns.stop - shift
-        start, stop = max(first, 0), min(stop, end) if delay else stop
+        start = max(first, 0)  # earlier columns are the initial states, which are fixed
+        if delay:
+            stop = min(stop, end)  # the recurrence has already handled the block's own columns
         if start < stop:
             pull[:, start:stop] += slopes[:, start - first : stop - first]
 
 
 def _fill_gradient(trace: Trace, node: Node, d: Array, result: Array) -> None:
+    """Write the gradient by a layer's bias and weights, from the derivatives by its net input."""
     learning = trace.plan.learning
     if span := learning.get((node.number, BIAS)):
         np.add.reduce(backward.by_term(trace, node, BIAS, _ALL, d)[:, 0], 1, out=result[span])
@@ -105,7 +111,7 @@ def _fill_gradient(trace: Trace, node: Node, d: Array, result: Array) -> None:
         matrix = result[span].reshape(w.T.shape)
         for piece in backward.in_pieces(link, w, p.shape[1]):
             slopes = link.function.by_weights(w, p[:, piece], z[:, piece])
-            if slopes.shape[1] == 1:
+            if slopes.shape[1] == 1:  # all neurons have the same slopes, as in a dot product
                 matrix += slopes[:, 0] @ by_z[:, piece].T
             else:
                 matrix += np.vecdot(slopes, by_z[:, piece])

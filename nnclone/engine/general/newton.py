@@ -51,8 +51,9 @@ def settle(trace: Trace, group: Group, guess: Array) -> bool:
         x = recurrence.unknowns((state - guess)[:, columns])
         recurrence.solve(x)
         correction = x[0, :, recurrence.past :].T.reshape(guess.shape)
-        sizes = np.abs(state).max(axis=1) + sys.float_info.min
-        distance = float((np.abs(correction).max(axis=1) / sizes).max(initial=0.0))
+        sizes = np.abs(state).max(axis=1) + sys.float_info.min  # a row of zeros must not give 0/0
+        relative_corrections = np.abs(correction).max(axis=1) / sizes
+        distance = float(relative_corrections.max(initial=0.0))
         if not math.isfinite(distance) or (sweep and distance > _HOPELESS):
             return False
         # After a correction this small, all that Newton's method can leave is rounding.

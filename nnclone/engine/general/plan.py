@@ -39,6 +39,7 @@ class Group:
     def __init__(self, plan: "Plan", numbers: list[int]) -> None:
         topology = plan.topology
         self.nodes: list[Node] = []
+        # The state keeps the outputs, what is read with a delay, and what other groups read.
         kept, delays = set(topology.outputs), set()
         for number in numbers:
             layer = topology.layers[number - 1]
@@ -64,7 +65,7 @@ class Group:
 
 
 class Plan:
-    """How to run a topology on series of `horizon` steps or, if that passes all delays, more.
+    """How to run a topology on `horizon` steps, or on more if `horizon` exceeds every delay.
 
     Attributes
     ----------
@@ -138,4 +139,6 @@ _cached_plan = lru_cache(maxsize=32)(Plan)
 
 def plan_for(topology: Topology, steps: int, all_layers: bool = False) -> Plan:
     """Return the plan for so many steps. It leaves out layers that no output needs, by default."""
-    return _cached_plan(topology, max(min(steps, topology.layer_delay + 1), 1), all_layers)
+    # All series that are longer than the longest delay share one plan.
+    horizon = max(min(steps, topology.layer_delay + 1), 1)
+    return _cached_plan(topology, horizon, all_layers)

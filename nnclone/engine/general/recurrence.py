@@ -45,6 +45,8 @@ class Recurrence:
         self._group, self._couplings = group, couplings
         self._sequences, self._steps = sequences, steps
         self._size, self.past = group.state_size, group.delays[-1]
+        # A step reads this many numbers: the states from its longest delay to its shortest.
+        self._window = (self.past - group.delays[0] + 1) * self._size
 
     def unknowns(self, right_side: Array) -> Array:
         """Return the unknowns for one right side of shape (state, columns), after a past of 0."""
@@ -54,10 +56,11 @@ class Recurrence:
 
     def solve(self, x: Array) -> None:
         """Replace b by x. The array must be contiguous."""
+        # Compare what one time step costs with each method.
         rows = len(x) * self._sequences * self._size
         by_band = rows * (_ROW_COST + _BAND_COST * (self.past + 1) * self._size)
-        window = (self.past - self._group.delays[0] + 1) * self._size
-        if by_band < _STEP_COST + rows * window * _PRODUCT_COST:
+        by_steps = _STEP_COST + rows * self._window * _PRODUCT_COST
+        if by_band < by_steps:
             self._solve_band(x, "T")
         else:
             self._solve_steps(x)
@@ -82,14 +85,17 @@ class Recurrence:
         # transpose. The rows of one step therefore each start one place further to the left.
         size, length = self._size, (self.past + 1) * self._size
         band = np.zeros((self._sequences, self.past + self._steps, size * length))
-        skewed = band[:, self.past :, size - 1 : -1].reshape(*x.shape[1:2], -1, size, length - 1)
+        # Reading the same memory with rows that are one number shorter gives exactly that shift.
+        unknown_steps = band[:, self.past :, size - 1 : -1]
+        skewed = unknown_steps.reshape(self._sequences, -1, size, length - 1)
         self._subtract_couplings(skewed)
         right_sides = x.reshape(len(x), -1).T
+        # The first "U" means an upper triangle. The second means a diagonal of ones, never read.
         dtbtrs(band.reshape(-1, length).T, right_sides, "U", transposed, "U", overwrite_b=True)
 
     def _solve_steps(self, x: Array) -> None:
-        size = self._size
-        window = (self.past - self._group.delays[0] + 1) * size
+        """Run the recurrence as it is written. The matrices hold -A, so they are subtracted."""
+        size, window = self._size, self._window
         matrices = np.zeros((self._sequences, self._steps, size, window))
         self._subtract_couplings(matrices)
         series = x.reshape(len(x), self._sequences, -1).swapaxes(0, 1)

@@ -69,8 +69,9 @@ class Stepper:
         self._stages = [layer.quickest_forward() for layer in self._order] + target_stages
         self._traced = [layer for layer in reversed(self._order) if layer.is_traced]
         unit = problem.error_unit**problem.performance.degree
-        # The slope of the performance's own penalty on the weights, over the weights.
-        self._decay = 2 * problem.weight_share / max(len(topology.learning_positions), 1) / unit
+        # Regularisation adds the mean of w**2 to the performance. Its derivative is `_decay` * w.
+        weight_count = max(len(topology.learning_positions), 1)
+        self._decay = 2 * problem.weight_share / weight_count / unit
 
     def _keep_history(self, number: int, layer_states: list[Array] | None) -> None:
         before = self.topology.layer_delay * self._sequences
@@ -103,10 +104,8 @@ class Stepper:
     def _connect(self, number: int, teachings: Mapping[Place, Teaching]) -> None:
         topology, layer, ones = self.topology, self._layers[number], np.ones((1, self._width))
         for source in topology.rows[number - 1]:
-            w, teaching = (
-                topology.part(self.weights, number, source),
-                teachings.get((number, source)),
-            )
+            w = topology.part(self.weights, number, source)
+            teaching = teachings.get((number, source))
             if source == BIAS:
                 term = Term(layer, w, None, lambda columns: ones[:, columns], None, teaching)
             else:
@@ -207,6 +206,7 @@ class Stepper:
         If they did not, the last finite ones are kept, and the remaining steps are only run.
         """
         by_step = self._usable.reshape(self._steps, self._sequences)
+        # A step is plain if it can teach from all its columns, and no layer has a delay.
         are_plain = np.all(by_step & (not self.topology.layer_delay), axis=1)
         weights, is_finite = self.weights, True
         for step, is_plain in enumerate(are_plain.tolist()):
@@ -220,6 +220,7 @@ class Stepper:
             else:
                 self._respond(columns)
                 self._update_where_known(columns.start + np.flatnonzero(by_step[step]))
+            # The dot product is the quick test, but it can overflow while the weights are finite.
             if not (math.isfinite(weights.dot(weights)) or np.isfinite(weights).all()):
                 weights[:], is_finite = before, False
         return is_finite
