@@ -16,7 +16,9 @@ Data = Any
 
 def shape_text(shape: tuple[int, ...]) -> str:
     """Write a shape as MATLAB users read it."""
-    return "x".join(map(str, shape)) if len(shape) > 1 else f"1-D with {math.prod(shape)} values"
+    if len(shape) > 1:
+        return "x".join(map(str, shape))
+    return f"1-D with {counted(math.prod(shape), 'value')}"
 
 
 def as_array(data: Data, name: str) -> Array:

@@ -84,7 +84,7 @@ def test_error_weights_and_unknown_targets_count_as_in_train():
 def test_a_sample_with_an_unknown_input_teaches_nothing():
     x = X.copy()
     x[0, 1] = np.nan
-    with pytest.warns(nn.NnWarning, match="NaN in their inputs"):
+    with pytest.warns(nn.NnWarning, match="The inputs have NaN in"):
         net, y = nn.adapt(neuron("learngdm"), nn.con2seq(x), nn.con2seq(T), nargout=2)
     w, outputs = delta_rule([[0], [2], [3]], 0.01, 0.9)
     assert_allclose(nn.getwb(net), w)

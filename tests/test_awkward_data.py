@@ -1,5 +1,7 @@
 """Data that is awkward but legal trains properly."""
 
+import warnings
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -115,7 +117,11 @@ def test_target_rows_of_far_different_scales(scale):
 def test_ordinary_scales_get_no_notice():
     net = nn.newff(nn.minmax(X), [4, 1], ["tansig", "purelin"])
     net.trainParam.epochs = 1
-    assert nn.train(net, X, T)(X).shape == T.shape
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        trained = nn.train(net, X, T)
+    assert trained(X).shape == T.shape
+    assert np.mean((T - trained(X)) ** 2) < np.mean((T - net(X)) ** 2)
 
 
 def read_only(array):

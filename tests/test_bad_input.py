@@ -113,3 +113,18 @@ def test_two_columns_warn_that_they_are_one_sample():
 def test_scaling_a_column_warns_that_it_is_one_sample():
     with pytest.warns(nn.NnWarning, match=r"150x1.*x\.T"):
         nn.mapminmax(X[:1].T)
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: nn.reshape([1.0], 2, 2), "arrange 1 value as"),
+        (lambda: nn.reshape([1.0, 2.0], 2, 2), "arrange 2 values as"),
+        (lambda: nn.Cell([1, 2], (1, 1)), "has 1 entry, but"),
+        (lambda: nn.Cell([1], (1, 2)), "has 2 entries, but"),
+        (lambda: nn.newff([[0, 1]], [1], ["tansig"] * 2), "2 transfer functions for 1 layer[.]"),
+    ],
+)
+def test_a_count_of_one_takes_a_singular_noun(call, message):
+    with pytest.raises(ValueError, match=message):
+        call()

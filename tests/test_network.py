@@ -172,6 +172,10 @@ def test_sim_by_hand(net):
 
 
 def test_rank_of_outputs(net):
+    np.testing.assert_allclose(net(X[:, 0]), net(X)[:, 0], rtol=1e-12)
+    np.testing.assert_allclose(net(X[:, :1]), net(X)[:, :1], rtol=1e-12)
+    flat, row = nn.newff(X, T[0], 2), nn.newff(X, T[:1], 2)
+    np.testing.assert_array_equal(flat(X), nn.setwb(row, nn.getwb(flat))(X)[0])
     assert (net(X[:, 0]).shape, net(X[:, :1]).shape) == ((3,), (3, 1))
     assert nn.newff(X, T[0], 2)(X).shape == (150,)
     assert nn.newff(X, T[:1], 2)(X).shape == (1, 150)

@@ -60,7 +60,7 @@ def test_returning_the_starting_weights_is_said():
 
 def test_a_network_without_a_slope_is_said_to_keep_its_weights():
     net = nn.newff(nn.minmax(X), [3], ["hardlim"], "traingd")
-    with pytest.warns(nn.NnWarning, match="starting weights.*have a slope"):
+    with pytest.warns(nn.NnWarning, match="starting weights.*have a derivative"):
         nn.train(net, X, T)
 
 

@@ -42,7 +42,7 @@ def test_error_weights_give_weighted_least_squares():
 def test_nan_targets_and_inputs_are_left_out():
     x, t, known = X[:3].copy(), T.copy(), np.ones(252)
     x[1, :20], t[0, 20:50], known[:50] = np.nan, np.nan, 0
-    with pytest.warns(nn.NnWarning, match="20 of the 252 samples have NaN.*fixunknowns"):
+    with pytest.warns(nn.NnWarning, match="inputs have NaN in 20 of the 252 .*fixunknowns"):
         net, tr = nn.train(linear(), x, t)
     assert_allclose(net(X[:3])[0], least_squares(known), atol=1e-5)
     assert tr.best_perf == approx(np.mean((T - net(X[:3]))[0, 50:] ** 2))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from nnclone.engine.topology import Layer, Link, from_input, from_layer
+from nnclone.errors import counted
 from nnclone.network.parts import LayerTraits
 from nnclone.network.ports import Port, Step
 from nnclone.network.settings import Setting
@@ -29,7 +30,7 @@ def describe(state: State) -> str:
         ("training", _setting(state.settings["train"])),
         ("performance", _setting(state.settings["perform"])),
     ]
-    weights = f"{topology.weight_count} weights" if state.has_sizes else "not configured"
+    weights = counted(topology.weight_count, "weight") if state.has_sizes else "not configured"
     shape = "-".join(filter(None, sizes)) or "no layers"
     title = f"{state.name or 'Neural Network'}: {shape}, {weights}"
     return "\n".join([title, *(f"  {label:<12} {text}" for label, text in lines)])
