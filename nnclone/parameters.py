@@ -10,6 +10,8 @@ from nnclone.structs import Struct
 
 T = TypeVar("T")
 
+FunctionOrName = str | Callable[..., object]  # such as tansig or "tansig"
+
 
 class Rule(NamedTuple):
     """The legal values of a parameter. `convert` raises ValueError or TypeError on others."""
@@ -25,7 +27,7 @@ class Rule(NamedTuple):
             raise ValueError(f"{name} must be {self.legal}, got {value!r}.") from None
 
 
-class Field(NamedTuple):
+class Declaration(NamedTuple):
     default: Any
     rule: Rule
     meaning: str
@@ -33,7 +35,7 @@ class Field(NamedTuple):
 
 def field(default: Any, rule: Rule, meaning: str) -> Any:
     """Declare a parameter in the body of a `Parameters` class."""
-    return Field(default, rule, meaning)
+    return Declaration(default, rule, meaning)
 
 
 def number(legal: str, test: Callable[[float], bool], whole: bool = False) -> Rule:
@@ -77,9 +79,9 @@ class Parameters(Struct):
     """
 
     _label: ClassVar[str] = "parameters"
-    _fields: ClassVar[dict[str, Field]] = {}
+    _fields: ClassVar[dict[str, Declaration]] = {}
     _defaults: ClassVar[dict[str, Any]] = {}
-    _family: ClassVar[dict[str, Field]] = {}
+    _family: ClassVar[dict[str, Declaration]] = {}
     _spellings: ClassVar[dict[str, str]] = {}
 
     def __init_subclass__(cls, label: str = "", aliases: Mapping[str, str] | None = None) -> None:
@@ -87,7 +89,7 @@ class Parameters(Struct):
             cls._label, cls._family, cls._spellings = label, {}, {}
         cls._fields = dict(cls._fields)
         for attribute, declared in list(vars(cls).items()):
-            if isinstance(declared, Field):
+            if isinstance(declared, Declaration):
                 delattr(cls, attribute)
                 name = attribute.removesuffix("_")
                 cls._fields[name] = declared
@@ -151,7 +153,7 @@ class Parameters(Struct):
         return twin
 
     @classmethod
-    def fields(cls) -> Mapping[str, Field]:
+    def fields(cls) -> Mapping[str, Declaration]:
         """Return the declared fields by name."""
         return cls._fields
 
@@ -183,7 +185,7 @@ def _same(first: Any, second: Any) -> bool:
     return first is second or (first == second) is True or repr(first) == repr(second)
 
 
-def name_of(function: Any) -> str:
+def name_of(function: object) -> str:
     """Return the name of a function that is given by name or as itself."""
     name = function if isinstance(function, str) else getattr(function, "__name__", None)
     if not isinstance(name, str):

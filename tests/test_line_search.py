@@ -21,7 +21,7 @@ from nnclone import (
     srchcha,
     train,
 )
-from nnclone.optimize.line_search import SEARCHES, History, Line, Point
+from nnclone.optimize.line_search import SEARCHES, History, Point, Ray
 from nnclone.optimize.line_trainer import LineParameters
 from nnclone.optimize.trainer import Stop
 from nnclone.optimize.trainers import TRAINERS
@@ -60,7 +60,7 @@ def search_from_zero(search, function, first, **parameters):
     """Search a function of one variable, with a history that suggests the step `first`."""
     zero = np.zeros(1)
     here = Point(0.0, zero, float(np.sum(function.f(zero))), gradient=function.gradient(zero))
-    line = Line(function, here, np.ones(1), LineParameters(parameters))
+    line = Ray(function, here, np.ones(1), LineParameters(parameters))
     return line.start, SEARCHES[search].run(line, History(1e-9, -first * line.start.slope / 2))
 
 

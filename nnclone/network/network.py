@@ -267,10 +267,10 @@ class Network(Caseless):
     )
     biases: Any = property(lambda net: LinkCells(net._state, "biases", SourceKind.BIAS))
 
-    numOutputs: Any = property(lambda net: len(net._state.outputs))
-    numWeightElements: Any = property(lambda net: net._state.topology.weight_count)
-    numInputDelays: Any = property(lambda net: net._state.topology.input_delay)
-    numLayerDelays: Any = property(lambda net: net._state.topology.layer_delay)
+    numOutputs = property(lambda net: len(net._state.outputs))
+    numWeightElements = property(lambda net: net._state.topology.weight_count)
+    numInputDelays = property(lambda net: net._state.topology.input_delay)
+    numLayerDelays = property(lambda net: net._state.topology.layer_delay)
 
     @property
     def numFeedbackDelays(self) -> int:
@@ -312,7 +312,7 @@ class UnsupportedNetwork:
         return self.reason
 
 
-def check_network(net: Any) -> Network:
+def check_network(net: object) -> Network:
     """Return `net` if it is a network that we can run."""
     if isinstance(net, Network):
         return net
@@ -321,7 +321,7 @@ def check_network(net: Any) -> Network:
     raise TypeError(f"net must be a network, as from newff or load, got {type(net).__name__}.")
 
 
-def state_of(net: Any) -> State:
+def state_of(net: object) -> State:
     """Return a network's own state. A function that changes it works on its `copy`."""
     state: State = check_network(net)._state
     return state

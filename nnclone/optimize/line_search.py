@@ -1,7 +1,8 @@
 """Line searches: how far to go along a downhill direction.
 
-Both look for a step that lowers the performance by a share `alpha` of what the slope promises, and
-flattens the slope to a share `beta`. docs/line-searches.md says where each rule comes from.
+Both searches look for a step that meets Wolfe's two conditions. The performance must decrease by
+at least the share `alpha` of what the first slope predicts, and the slope must be reduced to the
+share `beta` of the first one. docs/line-searches.md says where each rule comes from.
 """
 
 import math
@@ -28,7 +29,7 @@ class Point(NamedTuple):
     gradient: Any = None
 
 
-class Line:
+class Ray:
     """The performance at ``weights + step * direction``, and the tests that a step must pass."""
 
     def __init__(self, objective: Objective, here: Point, direction: Array, p: Any) -> None:
@@ -102,6 +103,7 @@ def _cubic_minimum(slope: float, square: float, cube: float) -> float:
     discriminant = square * square - 3 * cube * slope
     if not discriminant >= 0:
         return math.nan
+    # This form of the root also holds where `cube` is 0, and the cubic is a parabola.
     denominator = square + math.sqrt(discriminant)
     return -slope / denominator if denominator > 0 else math.nan
 
@@ -109,22 +111,27 @@ def _cubic_minimum(slope: float, square: float, cube: float) -> float:
 def _minimum_by_slopes(low: Point, high: Point) -> float:
     """Minimise the cubic through two values and their slopes."""
     span = high.step - low.step
-    first, last, change = low.slope * span, high.slope * span, high.perf - low.perf
-    square, cube = 3 * change - 2 * first - last, first + last - 2 * change
+    # This is Hermite's cubic, in a variable that runs from 0 at `low` to 1 at `high`.
+    first, last = low.slope * span, high.slope * span
+    change = high.perf - low.perf
+    square = 3 * change - 2 * first - last
+    cube = first + last - 2 * change
     return low.step + span * _cubic_minimum(first, square, cube)
 
 
 def _minimum_by_values(start: Point, near: Point, far: Point) -> float:
     """Minimise the cubic through three values and the first one's slope."""
+    # Without its constant and linear terms, the cubic divided by x^2 is `square + cube x`.
     bends = [((x.perf - start.perf) / x.step - start.slope) / x.step for x in (near, far)]
     cube = (bends[1] - bends[0]) / (far.step - near.step)
     return _cubic_minimum(start.slope, bends[0] - cube * near.step, cube)
 
 
-def charalambous(line: Line, last: History) -> Point:
+def charalambous(line: Ray, last: History) -> Point:
     """Bracket a minimum, then close in on it with cubics (Charalambous 1992)."""
     p, low = line.p, line.start
-    high = line.value_and_slope(min(max(line.step_for_fall(last.fall), last.step), p.bmax))
+    guess = max(line.step_for_fall(last.fall), last.step)
+    high = line.value_and_slope(min(guess, p.bmax))
     for _ in range(_MOST_TRIALS):
         if _improves(line, high, low) and line.is_flat(high):
             return high
@@ -137,16 +144,16 @@ def charalambous(line: Line, last: History) -> Point:
     return _close_in(line, low, high, last.step / p.scale_tol)
 
 
-def _improves(line: Line, point: Point, low: Point) -> bool:
+def _improves(line: Ray, point: Point, low: Point) -> bool:
     """Say whether a point falls enough, and lies lower than the bracket's near end."""
     return point.perf < low.perf and line.falls_enough(point)
 
 
-def _lies_before_minimum(line: Line, point: Point, low: Point) -> bool:
+def _lies_before_minimum(line: Ray, point: Point, low: Point) -> bool:
     return point.slope < 0 and _improves(line, point, low)
 
 
-def _close_in(line: Line, low: Point, high: Point, tolerance: float) -> Point:
+def _close_in(line: Ray, low: Point, high: Point, tolerance: float) -> Point:
     """Narrow a bracket until the slope is flat, or it is `tolerance` wide and holds a gain."""
     best = high if _improves(line, high, low) else low
     for _ in range(_MOST_TRIALS):
@@ -164,7 +171,7 @@ def _close_in(line: Line, low: Point, high: Point, tolerance: float) -> Point:
     return best
 
 
-def backtrack(line: Line, last: History) -> Point:
+def backtrack(line: Ray, last: History) -> Point:
     """Shorten a step that fails, and lengthen one that is too short.
 
     This is algorithm A6.3.1mod of Dennis and Schnabel (1983).
@@ -184,7 +191,7 @@ def backtrack(line: Line, last: History) -> Point:
     return trial
 
 
-def _shorten(line: Line, failed: Point) -> Point:
+def _shorten(line: Ray, failed: Point) -> Point:
     p, start = line.p, line.start
     shortest = line.step_for_change(max(p.min_step, _RESOLUTION))
     # The book's parabola takes the first step to be 1. MATLAB's record shows no rescaling of it.
@@ -201,7 +208,7 @@ def _shorten(line: Line, failed: Point) -> Point:
     return start
 
 
-def _advance(line: Line, low: Point, high: Point) -> Point:
+def _advance(line: Ray, low: Point, high: Point) -> Point:
     """Move from a step that falls enough towards one that does not, until the slope eases."""
     for _ in range(_MOST_TRIALS):
         span = high.step - low.step
@@ -216,7 +223,7 @@ def _advance(line: Line, low: Point, high: Point) -> Point:
 
 
 class Search(NamedTuple):
-    run: Callable[[Line, History], Point]
+    run: Callable[[Ray, History], Point]
     measures_distance: bool  # its steps are along a direction of length 1
 
 

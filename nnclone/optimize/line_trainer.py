@@ -4,7 +4,7 @@ import math
 from typing import ClassVar
 
 from nnclone.arrays import Array
-from nnclone.optimize.line_search import SEARCHES, History, Line, Point
+from nnclone.optimize.line_search import SEARCHES, History, Point, Ray
 from nnclone.optimize.trainer import Stop, Trainer, TrainParameters, min_grad
 from nnclone.parameters import BOUND, NON_NEGATIVE, POSITIVE, SHRINK, Rule, choice, field
 
@@ -87,7 +87,7 @@ class LineTrainer(Trainer):
         if self.search.measures_distance:
             direction = direction / length
         here = Point(0.0, self.weights, float(self.perf), gradient=self.gradient)
-        line = Line(self.objective, here, direction, self.parameters)
+        line = Ray(self.objective, here, direction, self.parameters)
         if not line.start.slope < 0:
             return None
         end = self.search.run(line, self.history)

@@ -4,7 +4,7 @@ from typing import Any
 
 from nnclone.arrays import Data
 from nnclone.network.network import Network
-from nnclone.parameters import as_list
+from nnclone.parameters import FunctionOrName, as_list
 from nnclone.toolbox.building import (
     DEFAULT,
     Choices,
@@ -33,8 +33,8 @@ def newff(
 
     ``newff(P, T, S, TF, BTF, BLF, PF, IPF, OPF, DDF)`` takes its sizes from the data, scales inputs
     and targets to [-1, 1] and splits the samples 70/15/15.
-    ``newff(PR, S, TF, BTF, BLF, PF)``, the old form, does none of that. Names in third place
-    select it.
+    ``newff(PR, S, TF, BTF, BLF, PF)``, the old form, does none of that. If the third argument is
+    a number, the call is the new form. If it lists function names, it is the old form.
 
     Parameters
     ----------
@@ -138,7 +138,7 @@ def newpr(
     return net
 
 
-def feedforwardnet(hiddenSizes: Data = 10, trainFcn: Any = "trainlm") -> Network:
+def feedforwardnet(hiddenSizes: Data = 10, trainFcn: FunctionOrName = "trainlm") -> Network:
     """Make a tansig network with a linear output. `train` or `configure` gives it its sizes.
 
     It scales inputs and targets to [-1, 1], and splits the samples 70/15/15.
@@ -162,7 +162,7 @@ def feedforwardnet(hiddenSizes: Data = 10, trainFcn: Any = "trainlm") -> Network
     return Network(unconfigured("Feed-Forward Neural Network", hiddenSizes, trainFcn))
 
 
-def fitnet(hiddenSizes: Data = 10, trainFcn: Any = "trainlm") -> Network:
+def fitnet(hiddenSizes: Data = 10, trainFcn: FunctionOrName = "trainlm") -> Network:
     """Make a network for fitting functions: `feedforwardnet` under another name.
 
     Examples
@@ -173,7 +173,7 @@ def fitnet(hiddenSizes: Data = 10, trainFcn: Any = "trainlm") -> Network:
     return Network(unconfigured("Function Fitting Neural Network", hiddenSizes, trainFcn))
 
 
-def cascadeforwardnet(hiddenSizes: Data = 10, trainFcn: Any = "trainlm") -> Network:
+def cascadeforwardnet(hiddenSizes: Data = 10, trainFcn: FunctionOrName = "trainlm") -> Network:
     """Make a `feedforwardnet` whose input and every layer feed all later layers.
 
     Examples
@@ -186,7 +186,9 @@ def cascadeforwardnet(hiddenSizes: Data = 10, trainFcn: Any = "trainlm") -> Netw
 
 
 def patternnet(
-    hiddenSizes: Data = 10, trainFcn: Any = "trainscg", performFcn: Any = "crossentropy"
+    hiddenSizes: Data = 10,
+    trainFcn: FunctionOrName = "trainscg",
+    performFcn: FunctionOrName = "crossentropy",
 ) -> Network:
     """Make a classifier: a `feedforwardnet` with a softmax output, for one-hot targets.
 

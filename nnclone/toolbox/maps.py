@@ -17,6 +17,7 @@ from nnclone.network.ports import Port, step
 from nnclone.network.state import State
 from nnclone.network.views.layers import as_dimensions
 from nnclone.options import named_options
+from nnclone.parameters import FunctionOrName
 from nnclone.toolbox.building import given_or
 from nnclone.toolbox.taught import configured, learning, taught_network
 
@@ -71,10 +72,10 @@ def _sort_out_pairs(given: list[Any]) -> dict[str, Any]:
 
 def selforgmap(
     dimensions: Data = (8, 8),
-    coverSteps: Any = 100,
-    initNeighbor: Any = 3,
-    topologyFcn: Any = "hextop",
-    distanceFcn: Any = "linkdist",
+    coverSteps: int = 100,
+    initNeighbor: int = 3,
+    topologyFcn: FunctionOrName = "hextop",
+    distanceFcn: FunctionOrName = "linkdist",
     *more: Any,
 ) -> Network:
     """Make a self-organising map. ``train(net, x)`` lays its neurons over the samples.
@@ -113,8 +114,8 @@ def selforgmap(
 def newsom(
     P: Data,
     dimensions: Data = (5, 8),
-    topologyFcn: Any = "hextop",
-    distanceFcn: Any = "linkdist",
+    topologyFcn: FunctionOrName = "hextop",
+    distanceFcn: FunctionOrName = "linkdist",
     steps: Any = 100,
     radius: Any = None,
     tune_lr: Any = None,
@@ -225,7 +226,9 @@ def _lvq(size: Any, rate: Any, rule: Any) -> State:
     return taught_network("LVQ Network", layers, weights, "trainr", _LVQ_PLOTS, output=output)
 
 
-def lvqnet(hiddenSize: int = 10, lvqLR: float = 0.01, lvqLF: Any = "learnlv1") -> Network:
+def lvqnet(
+    hiddenSize: int = 10, lvqLR: float = 0.01, lvqLF: FunctionOrName = "learnlv1"
+) -> Network:
     """Make a classifier that learns by vector quantisation (LVQ). Give it targets from `ind2vec`.
 
     Each class owns some of the neurons, in proportion to its samples, and a sample gets the class

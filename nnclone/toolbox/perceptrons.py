@@ -12,6 +12,7 @@ from nnclone.network.parts import LayerTraits
 from nnclone.network.state import State
 from nnclone.network.views.links import as_delays
 from nnclone.network.wiring import resize_layer
+from nnclone.parameters import FunctionOrName
 from nnclone.sequences import as_series, is_sequence
 from nnclone.toolbox.building import given_or
 from nnclone.toolbox.taught import configured, learning, taught_network
@@ -45,7 +46,9 @@ def _sized(state: State, P: Data, T: Data) -> Network:
     return configured(state, P)
 
 
-def perceptron(hardlimitTF: Any = "hardlim", perceptronLF: Any = "learnp") -> Network:
+def perceptron(
+    hardlimitTF: FunctionOrName = "hardlim", perceptronLF: FunctionOrName = "learnp"
+) -> Network:
     """Make a perceptron. It takes its sizes at the first `train`, and starts from zero weights.
 
     It can learn two classes only if a line or a plane separates them.

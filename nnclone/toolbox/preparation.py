@@ -1,7 +1,6 @@
 """From a network and the user's examples to the problem that an engine solves."""
 
 import os
-from typing import Any
 
 import numpy as np
 
@@ -72,7 +71,7 @@ def problem_for(state: State, examples: Examples, known_targets: Array | None = 
 
 def check_memory(size: float, need: str, remedy: str) -> None:
     """Refuse work that needs more than the limit. `size` is in bytes."""
-    given: Any = os.environ.get(MEMORY_VARIABLE, _DEFAULT_MEMORY_GB)
+    given: str | float = os.environ.get(MEMORY_VARIABLE, _DEFAULT_MEMORY_GB)
     try:
         limit = float(given)
     except ValueError:

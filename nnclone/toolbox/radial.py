@@ -92,8 +92,8 @@ class _Design:
 def newrb(
     P: Data,
     T: Data,
-    goal: Any = 0.0,
-    spread: Any = 1.0,
+    goal: float = 0.0,
+    spread: float = 1.0,
     MN: Any = None,
     DF: Any = 50,
     *,
@@ -103,8 +103,8 @@ def newrb(
 def newrb(
     P: Data,
     T: Data,
-    goal: Any = 0.0,
-    spread: Any = 1.0,
+    goal: float = 0.0,
+    spread: float = 1.0,
     MN: Any = None,
     DF: Any = 50,
     *,
@@ -113,8 +113,8 @@ def newrb(
 def newrb(
     P: Data,
     T: Data,
-    goal: Any = 0.0,
-    spread: Any = 1.0,
+    goal: float = 0.0,
+    spread: float = 1.0,
     MN: Any = None,
     DF: Any = 50,
     *,
@@ -196,7 +196,7 @@ def _solved_error(a: Array, t: Array) -> float:
     return float(np.mean((t.T - a.T @ weights[:-1] - weights[-1]) ** 2))
 
 
-def newrbe(P: Data, T: Data, spread: Any = 1.0) -> Network:
+def newrbe(P: Data, T: Data, spread: float = 1.0) -> Network:
     """Design a radial basis network with a neuron on every sample, so that it meets every target.
 
     Parameters
@@ -224,7 +224,7 @@ def newrbe(P: Data, T: Data, spread: Any = 1.0) -> Network:
     return design.solved_network("Radial Basis Network, Exact", design.x.T, fit)
 
 
-def newgrnn(P: Data, T: Data, spread: Any = 1.0) -> Network:
+def newgrnn(P: Data, T: Data, spread: float = 1.0) -> Network:
     """Design a generalised regression network, which answers with a mean of the nearby targets.
 
     Parameters
@@ -247,7 +247,7 @@ def newgrnn(P: Data, T: Data, spread: Any = 1.0) -> Network:
     return design.network(name, design.x.T, [design.t], weighting=NORMPROD)
 
 
-def newpnn(P: Data, T: Data, spread: Any = 0.1) -> Network:
+def newpnn(P: Data, T: Data, spread: float = 0.1) -> Network:
     """Design a probabilistic network, which answers with the class that has most samples nearby.
 
     Parameters

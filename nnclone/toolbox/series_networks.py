@@ -12,6 +12,7 @@ from nnclone.network.state import State
 from nnclone.network.views.links import as_delays
 from nnclone.network.views.ports import FEEDBACK_MODES
 from nnclone.optimize.trainers import TRAINERS
+from nnclone.parameters import FunctionOrName
 from nnclone.toolbox.building import (
     LinksInto,
     chained,
@@ -65,7 +66,7 @@ def _autoregressive(
 
 @taking_pairs
 def timedelaynet(
-    inputDelays: Data = (1, 2), hiddenSizes: Data = 10, trainFcn: Any = "trainlm"
+    inputDelays: Data = (1, 2), hiddenSizes: Data = 10, trainFcn: FunctionOrName = "trainlm"
 ) -> Network:
     """Make a network that computes y(t) from earlier inputs x(t - d).
 
@@ -94,7 +95,7 @@ def narnet(
     feedbackDelays: Data = (1, 2),
     hiddenSizes: Data = 10,
     feedbackMode: str = "open",
-    trainFcn: Any = "trainlm",
+    trainFcn: FunctionOrName = "trainlm",
 ) -> Network:
     """Make a network that forecasts a series y(t) from its own earlier values y(t - d).
 
@@ -118,7 +119,7 @@ def narxnet(
     feedbackDelays: Data = (1, 2),
     hiddenSizes: Data = 10,
     feedbackMode: str = "open",
-    trainFcn: Any = "trainlm",
+    trainFcn: FunctionOrName = "trainlm",
 ) -> Network:
     """Make a network that forecasts y(t) from earlier values of y and of an input x.
 
@@ -147,7 +148,7 @@ def narxnet(
 
 @taking_pairs
 def distdelaynet(
-    delays: Data = (1, 2), hiddenSizes: Data = 10, trainFcn: Any = "trainlm"
+    delays: Data = (1, 2), hiddenSizes: Data = 10, trainFcn: FunctionOrName = "trainlm"
 ) -> Network:
     """Make a network with delays before every layer.
 
@@ -188,7 +189,7 @@ def _loop_delays(delays: Data) -> tuple[int, ...]:
 
 @taking_pairs
 def layrecnet(
-    layerDelays: Data = (1, 2), hiddenSizes: Data = 10, trainFcn: Any = "trainlm"
+    layerDelays: Data = (1, 2), hiddenSizes: Data = 10, trainFcn: FunctionOrName = "trainlm"
 ) -> Network:
     """Make a network in which each hidden layer also reads its own earlier outputs.
 
@@ -215,7 +216,7 @@ def layrecnet(
 
 @taking_pairs
 def elmannet(
-    layerdelays: Data = (1, 2), hiddenSizes: Data = 10, trainFcn: Any = "trainlm"
+    layerdelays: Data = (1, 2), hiddenSizes: Data = 10, trainFcn: FunctionOrName = "trainlm"
 ) -> Network:
     """Make an Elman network: a `layrecnet` that divides the time steps.
 

@@ -159,7 +159,7 @@ class Session:
         self._report(run)
         return self._final_network(run)
 
-    def _threads(self) -> AbstractContextManager[Any]:
+    def _threads(self) -> AbstractContextManager[object]:
         """Return the team, unless the run is too small for any thread: finding BLAS takes 3 ms."""
         objective = self.objective
         if self.trainer.matrix_rows(objective):
