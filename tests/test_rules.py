@@ -242,7 +242,7 @@ def test_a_rate_that_is_too_high_is_named():
 def test_settings_without_effect_are_named():
     net = linearlayer()
     net.trainParam.lr = 0.5
-    with pytest.warns(nn.NnWarning, match="trainParam.lr: no effect.*learnParam.lr"):
+    with pytest.warns(nn.NnWarning, match="trainParam.lr has no effect.*learnParam.lr"):
         assert_array_equal(
             nn.getwb(trained(net, 2, X, T)), nn.getwb(trained(linearlayer(), 2, X, T))
         )

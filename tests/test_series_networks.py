@@ -376,7 +376,7 @@ def test_traps_get_a_notice():
         sim(trained("timedelaynet"), x)
     with pytest.warns(NnWarning, match="starts from targets that are NaN"):
         prepared(narnet(1, 2, "closed"), t=con2seq([np.nan, 1, 2]))
-    with pytest.warns(NnWarning, match="very target"):
+    with pytest.warns(NnWarning, match="same target"):
         narxnet([0, 1], [0, 1])
 
 

@@ -83,7 +83,7 @@ def _earlier_inputs(Pi: Data, x: Series) -> Series:
         earlier = earlier._replace(steps=earlier.columns // x.sequences, sequences=x.sequences)
     if (earlier.sizes, earlier.sequences) != (x.sizes, x.sequences):
         raise ValueError(
-            f"Pi must be a cell whose entries are like those of P, with the row counts {x.sizes} and "
+            f"Pi must be a cell whose entries are like those of P, with {x.sizes} rows and "
             f"{counted(x.sequences, 'column')}, but they have {earlier.sizes} and "
             f"{earlier.sequences}. If the columns of P are time steps, pass con2seq(P) and "
             "con2seq(T)."
