@@ -154,3 +154,14 @@ def test_a_step_that_has_left_is_explained(net):
     unscaled = nn.configure(nn.fitnet(2), [0, 1, 2], [0, 1, 2])
     with pytest.warns(nn.NnWarning, match="no longer has the processing mapminmax"):
         nn.configure(unscaled, [0, 10, 20], [0, 1, 2])
+
+
+def test_a_copy_of_the_processing_structs_leaves_the_network_alone(net):
+    before, position = net(X), net.input.processFcns.index("mapminmax")
+    parameters, settings = net.input.processParams.copy(), net.input.processSettings.copy()
+    parameters[position].ymin = 0
+    settings[position].gain[0] = 7
+    settings[position].xoffset = OFFSET
+    assert (parameters[position].ymin, settings[position].gain[0]) == (0, 7)
+    assert net.input.processParams[position].ymin == -1
+    assert_array_equal(net(X), before)

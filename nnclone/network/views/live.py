@@ -74,6 +74,10 @@ class LiveList(list[Any]):
         super().__init__(entries)
         self._write = write
 
+    def copy(self) -> list[Any]:
+        """Return a plain list. Its entries are copies too, or they would still write back."""
+        return copy.deepcopy(self)
+
     def __reduce__(self) -> Any:
         return list, (list(self),)
 
