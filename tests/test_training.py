@@ -4,6 +4,7 @@ import io
 import signal
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -155,6 +156,17 @@ def test_progress_bar(monkeypatch, terminal, quiet_seconds, wanted, shown):
     net.trainParam.showWindow = wanted
     nn.train(net, X, T)
     assert ("5/5" in screen.getvalue()) if shown else not screen.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("shell", "watched"),
+    [(None, False), (SimpleNamespace(), False), (SimpleNamespace(kernel=object()), True)],
+)
+def test_only_a_running_kernel_counts_as_a_notebook(monkeypatch, shell, watched):
+    monkeypatch.setattr(sys, "stderr", io.StringIO())
+    monkeypatch.setitem(sys.modules, "ipykernel", SimpleNamespace())
+    monkeypatch.setitem(sys.modules, "IPython", SimpleNamespace(get_ipython=lambda: shell))
+    assert feedback.is_watched() is watched
 
 
 def test_a_real_ctrl_c_ends_the_script():

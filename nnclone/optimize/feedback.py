@@ -29,7 +29,9 @@ def print_stop(run: Run) -> None:
 
 def is_watched() -> bool:
     """Say whether output goes to a terminal or a notebook, where a progress bar belongs."""
-    return "ipykernel" in sys.modules or bool(sys.stderr and sys.stderr.isatty())
+    ipython = sys.modules.get("IPython")
+    is_notebook = ipython is not None and hasattr(ipython.get_ipython(), "kernel")
+    return is_notebook or bool(sys.stderr and sys.stderr.isatty())
 
 
 class ProgressBar:
