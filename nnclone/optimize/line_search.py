@@ -2,7 +2,7 @@
 
 Both searches look for a step that meets Wolfe's two conditions. The performance must decrease by
 at least the share `alpha` of what the first slope predicts, and the slope must be reduced to the
-share `beta` of the first one. docs/line-searches.md says where each rule comes from.
+share `beta` of the first one. docs/agreement.md compares the steps with MATLAB's.
 """
 
 import math
