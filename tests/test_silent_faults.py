@@ -118,6 +118,7 @@ def test_every_function_refuses_an_unknown_keyword(name, tmp_path):
     function, file = getattr(nn, name), tmp_path / "file.mat"
     nn.save(file, x=1)
     examples = {"net": nn.newff(X, T, 2), "filename": file, "file": file, "C": [["a"]]}
+    examples["table"] = nn.Table({"x": [1.0, 2.0]})
     parameters = inspect.signature(function).parameters.values()
     required = [p for p in parameters if p.default is p.empty and p.kind is p.POSITIONAL_OR_KEYWORD]
     arguments = [examples.get(p.name, T if p.name == "t" else X) for p in required]

@@ -94,7 +94,7 @@ def with_named_lines(read, *arguments, **options):
     """Return a reader's result, and the lines that its notices say are left out."""
     with warnings.catch_warnings(record=True, action="always") as caught:
         result = read(*arguments, **options)
-    lists = [str(notice.message).partition(": left out")[2] for notice in caught]
+    lists = [str(notice.message).partition(": these rows are left out")[2] for notice in caught]
     return result, [int(line) for line in re.findall(r"(?:line|row) (\d+)", "".join(lists))]
 
 
@@ -153,7 +153,7 @@ def test_numbers_are_never_taken_for_a_title_a_note_or_labels(saved, text, messa
 
 
 def test_first_and_last_samples_below_a_limit_keep_their_rows(saved):
-    with pytest.warns(NnWarning, match="line 2.*'<0.1'.*like it: 2"):
+    with pytest.warns(NnWarning, match="line 2.*'<0.1'.*such cells is 2"):
         imported = importdata(saved("y\n<0.1\n1\n2\n3\n<0.1\n"))
     same(imported.data, [[nan], [1], [2], [3], [nan]])
     assert imported.colheaders == ["y"]
@@ -176,6 +176,7 @@ def test_a_late_gap_and_a_late_decimal_comma_are_seen(saved):
     [
         ("a,b,c\n,,3\n4,5,6\n7,8\n", [[nan, nan, 3], [4, 5, 6], [7, 8, nan]]),
         ("1,2,3\n4\n5,6,7,8\n", [[1, 2, 3, nan], [4, nan, nan, nan], [5, 6, 7, 8]]),
+        ("a,b\nNaN,\n1,2\n3,4\n", [[nan, nan], [1, 2], [3, 4]]),
         ("1\t\t3\n4\t5\t6\n", [[1, nan, 3], [4, 5, 6]]),
         ("?,NA,1\n#N/A,n/a,2\nNaN,-Inf,Inf\n", [[nan, nan, 1], [nan, nan, 2], [nan, -inf, inf]]),
         ("1,2,3\n#DIV/0!,TRUE,false\n", [[1, 2, 3], [nan, 1, 0]]),
@@ -394,3 +395,10 @@ def test_a_matrix_typed_on_one_line_is_not_taken_for_a_row(tmp_path):
     (tmp_path / "typed.txt").write_text("1 2 3;4 5 6\n", "utf-8")
     with pytest.raises(ValueError, match="'3;4' is not a number"):
         readmatrix(tmp_path / "typed.txt")
+
+
+def test_a_header_of_two_names_counts_above_an_empty_row(saved):
+    numbers, named = with_named_lines(readmatrix, saved("a,b\n,\n1,2\n3,4\n"))
+    assert (numbers.tolist(), named) == ([[1, 2], [3, 4]], [2])
+    with pytest.raises(ValueError, match="read in two ways"):
+        readmatrix(saved("mass\n,\n1,2\n3,4\n"))

@@ -180,3 +180,12 @@ def test_a_refused_write_changes_nothing(tmp_path, write, message):
     with pytest.raises(ValueError, match=message):
         write()
     assert before == {path: path.read_bytes() for path in tmp_path.iterdir()}
+
+
+def test_a_new_sheet_shows_its_headings_whole_and_an_old_one_keeps_its_widths(tmp_path):
+    path = tmp_path / "widths.xlsx"
+    writecell([["x", "compressive strength", "混凝土抗压强度", "a" * 200], [1 / 3, 2, 3, 4]], path)
+    writecell([["a much longer heading than before"] * 2], path)
+    columns = openpyxl.load_workbook(path).active.column_dimensions
+    widths = {letter: column.width for letter, column in columns.items()}
+    assert widths == {"B": 22, "C": 16, "D": 50}

@@ -141,6 +141,7 @@ def parse_area(area: Any) -> Area | None:
         if len(corners) not in (1, 2, 4):
             raise ValueError(f"range must be [top, left, bottom, right], got {area!r}.")
         return Area(*corners)
+    # A corner has a column's letters, a row's number, or both.
     corner = r"(?=\w)([A-Z]{0,3})([1-9][0-9]*)?"
     match = re.fullmatch(f"{corner}(?::{corner})?", re.sub(r"[\s$]", "", area.upper()))
     if not match:

@@ -18,8 +18,10 @@ from nnclone.files.tables.remarks import refuse_garbled
 from nnclone.files.tables.table import Table, variable_rows
 from nnclone.files.tables.variables import variable_names
 
+# The heading of a column that only identifies samples: "sample id", "No.", "patientID", the
+# "Unnamed: 0" of pandas, the Chinese words for a serial number, or no heading at all.
 _ID_NAME = r"(?i:(.*[\s_.-])?(id|index)|no\.?|#|unnamed: 0|)|.*[a-z]I[Dd]|.*(序号|编号|学号)"
-_NO_AMOUNT = re.compile("0[0-9]+|[0-9]{16,}")
+_NO_AMOUNT = re.compile("0[0-9]+|[0-9]{16,}")  # codes such as 007, and those too long for a float
 _ORDER_IS_NO_CHANCE = 20  # rows
 IN_MEMORY = "The table"  # what messages call a table that has no file
 
@@ -66,13 +68,12 @@ class Columns:
 
     def find(self, given: Names, keyword: str) -> list[int]:
         """Return the columns that the option `keyword` names, in its order."""
-        keys = (
-            []
-            if given is None
-            else [given]
-            if isinstance(given, str)
-            else np.ravel(np.array(list(given) if isinstance(given, Iterable) else given, object))
+        if given is None:
+            return []
+        listed = (
+            [given] if isinstance(given, str) or not isinstance(given, Iterable) else list(given)
         )
+        keys = np.ravel(np.array(listed, object))
         return list(dict.fromkeys(self.find_one(key, keyword) for key in keys))
 
     def find_one(self, key: Any, keyword: str) -> int:
@@ -84,8 +85,8 @@ class Columns:
         if isinstance(key, int | np.integer) and -self.count <= key < self.count:
             return range(self.count)[key]
         raise ValueError(
-            f"{keyword}: {self.lacks(str(key))} Columns also go by position, from 0 to "
-            f"{self.count - 1}."
+            f"{keyword}: {self.lacks(str(key))} You can also give a column's position, "
+            f"from 0 to {self.count - 1}."
         )
 
     def lacks(self, name: str) -> str:

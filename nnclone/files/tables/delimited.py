@@ -10,8 +10,8 @@ from nnclone.files.tables import dialect, numerals
 from nnclone.files.tables.cells import LARGEST_EXACT, NUMBER, Grid, check_extent
 from nnclone.files.text import decode
 
-_BRACKET = r"(?:\w+ *=)?\s*\[[\s\[]*[-+.]?[0-9]"
-_DATE = r" *[0-9]+[-.][0-9]+[-.]"
+_BRACKET = r"(?:\w+ *=)?\s*\[[\s\[]*[-+.]?[0-9]"  # the start of a matrix, as in x = [1 or [[1
+_DATE = r" *[0-9]+[-.][0-9]+[-.]"  # the start of 2024-01-31 or 31.01.2024
 _PLAIN = {code: code for code in b"0123456789eE+- "}
 _BLOCK_LINES = 1000  # this many stay in the processor's cache
 
@@ -31,11 +31,14 @@ def read_text(
     except (LookupError, UnicodeError) as error:
         raise ValueError(f"Cannot read {name} with encoding={encoding!r}: {error}.") from None
     lines = _lines(name, text, skip)
-    if lines and (declared := re.fullmatch(r'"?sep=(.)"?', lines[0])):
+    if lines and (declared := re.fullmatch(r'"?sep=(.)"?', lines[0])):  # as Excel reads it
         delimiter, lines[0] = delimiter or declared[1], ""
     separator = delimiter or dialect.choose_delimiter(name, lines, skip, decimal, csv)
     if not encoding and not found.startswith("utf"):
-        doubt = f"{name} is not UTF-8 and is read as {found}, which is a guess. Pass encoding=."
+        doubt = (
+            f"{name} is not UTF-8 and is read as {found}, which is a guess. "
+            "Pass encoding= with the name of the file's encoding."
+        )
         if separator >= "@":  # such a byte may be the second half of a Chinese character
             raise ValueError(doubt)
         notice(doubt)
@@ -64,6 +67,7 @@ def read_text(
 
 def _lines(name: str, text: str, skip: int) -> list[str]:
     """Return the lines as a spreadsheet counts them: a line break in quotes starts none."""
+    # Control characters show a binary file, and a zero in every second byte shows UTF-16.
     if re.search("[\x01-\x08]|\0[^\0]\0[^\0]\0", text[:4096]):
         raise ValueError(
             f"{name} is not plain text or a workbook. For a .mat file, use load. "
@@ -79,7 +83,10 @@ def _lines(name: str, text: str, skip: int) -> list[str]:
     while lines and not lines[-1].strip(numerals.PADDING.replace("\t", "")):
         lines.pop()
     if re.match(_BRACKET, next(filter(None, lines[skip:]), "")) and "]" in lines[-1][-3:]:
-        raise ValueError(f"{name} holds a matrix in brackets. Remove them, and put a row per line.")
+        raise ValueError(
+            f"{name} holds a matrix in brackets. Remove them, "
+            "and put each row on a line of its own."
+        )
     return lines
 
 
@@ -90,10 +97,12 @@ def _fill(grid: Grid, lines: list[str], delimiter: str, decimal: str | None) -> 
     marks = _PLAIN | {ord(decimal or "."): ord("."), ord(delimiter): ord(";")}
     plain = content.translate(bytes(marks.get(code, 0) for code in range(256)))
     codes, width = np.frombuffer(plain, np.uint8), grid.kinds.shape[1]
+    # Cell k is the bytes from starts[k] to stops[k], and belongs at places[k] in the flat grid.
     stops = np.flatnonzero(codes == ord(";")) + 1
     starts = np.append(0, stops[:-1])
     places = np.flatnonzero(np.arange(width) < grid.lengths[:, None])
 
+    # Bytes below "0" wrap round to large ones, so one comparison tells digits from the rest.
     is_word = codes[stops - 2] - np.uint8(ord("0")) > 9  # a plain number ends with a digit
     is_word[np.searchsorted(stops, np.flatnonzero(codes == 0), "right")] = True
     padded = np.flatnonzero((codes[starts] == ord("0")) & ~is_word)  # as the ID 007 is
@@ -103,6 +112,7 @@ def _fill(grid: Grid, lines: list[str], delimiter: str, decimal: str | None) -> 
     is_label[: grid.lengths[-1]] |= [bool(re.match(_DATE, word)) for word in last_row]
     if is_label.any():  # among labels, 1.10 keeps its spelling
         is_word |= is_label[places % width]
+    # The runs of bytes between the words hold only plain numbers.
     runs = zip([0, *stops[is_word].tolist()], [*starts[is_word].tolist(), None], strict=True)
     try:
         if numbers := b"".join(plain[start:stop] for start, stop in runs)[:-1].decode():

@@ -64,7 +64,8 @@ def writecell(cells: Any, filename: FileName, *pairs: Any, **options: Any) -> No
     >>> readmatrix('runs.xlsx').tolist()
     [[1.0, 0.25]]
     """
-    _write(filename, _cell_rows(cells), named_options("writecell", pairs, _OPTIONS, **options))
+    options = named_options("writecell", pairs, _OPTIONS, **options)
+    _write(filename, _cell_rows(cells), options)
 
 
 def writetable(table: Table, filename: FileName, *pairs: Any, **options: Any) -> None:
@@ -200,7 +201,10 @@ def _entry(value: Any) -> str | float:
         return "" if value is None else value
     array = np.asarray(value)
     if array.size > 1:
-        raise ValueError(f"A cell of a file holds one value, got {shape_text(array.shape)}.")
+        raise ValueError(
+            "Each cell of a file can hold only one value, "
+            f"but an entry is {shape_text(array.shape)}."
+        )
     if not array.size:
         return ""
     return float(array.item()) if array.dtype.kind in "biuf" else str(array.item())

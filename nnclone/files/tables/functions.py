@@ -122,7 +122,9 @@ def xlsread(
     if nargout == 1:
         if not num.size:
             where = f" in {range}" if range else ""
-            raise ValueError(f"{grid.name} holds no numbers{where}. nargout=2 gives its text.")
+            raise ValueError(
+                f"{grid.name} holds no numbers{where}. Pass nargout=2 to get its text."
+            )
         return num
     words = grid.trimmed(grid.is_text())
     txt = _with_text(np.full(words.kinds.shape, "").tolist(), words)

@@ -15,8 +15,11 @@ from nnclone.files.tables.cells import EMPTY, MISSING, NUMBER, TEXT, Grid, span
 from nnclone.files.tables.numerals import GARBLED, is_numeral
 from nnclone.files.tables.remarks import count_summary_rows, notice_left_out
 
+# A unit: text that starts with a bracket, %, ° or a dash, a ratio such as m/s, or one such as kPa.
 _UNIT = r"[(\[（%°℃-].*|\w{1,3}/\w{1,3}|[kcmµMG]?([gmsL]|Pa|Hz)|[kM][NVW]"
+# A measurement that is no number: a limit such as <0.1, "not detected", or garbled digits.
 _READING = rf"[<>≤≥＜＞].*|(?i:n\.?d\.?)|BDL|LO[DQ]|{GARBLED}"
+_WHICH = "the first if it is a header, and the second if it is data"
 
 
 class TableParts(NamedTuple):
@@ -58,16 +61,19 @@ def find_layout(
         header, rows.is_full[:start] = rows.find_header(nearest), False
     if grid.is_workbook:  # a sheet does not show how many cells a row has
         rows.is_full[start : span(rows.filled).stop] = True
-    stop = next((n + 1 for n in reversed(range(start, len(grid.lines))) if rows.is_data(n)), 0)
+    from_the_end = reversed(range(start, len(grid.lines)))
+    stop = next((row + 1 for row in from_the_end if rows.is_data(row)), 0)
     if not stop:
         raise ValueError(f"{grid.name} holds no data below its header lines.")
-    stop -= count_summary_rows(grid.part(slice(start, stop))) if samples else 0
+    if samples:
+        stop -= count_summary_rows(grid.part(slice(start, stop)))
     keeps_blank_rows = gaps or blanks or (grid.is_workbook and rows.used.sum() == 1)
     is_data = (rows.filled > 0) | (rows.is_full & keeps_blank_rows)
     is_data[:start] = is_data[stop:] = False
     is_header = np.arange(len(is_data)) == header
     notice_left_out(grid.name, grid.lines[rows.is_full & ~is_data & ~is_header].tolist())
 
+    # The product of two masks marks the columns that have a cell in any of those rows.
     used = span((is_data | is_header) @ (grid.kinds != EMPTY))
     columns = slice(used.start if grid.is_workbook else 0, used.stop)
     body = grid.part(slice(start, stop) if is_data[start:stop].all() else is_data, columns)
@@ -81,15 +87,17 @@ class _Rows:
 
     def __init__(self, grid: Grid, gaps: bool) -> None:
         self.grid, self.gaps = grid, gaps
-        self.filled, is_numeral = np.count_nonzero(grid.kinds, axis=1), grid.kinds >= NUMBER
+        self.filled = np.count_nonzero(grid.kinds, axis=1)  # how many cells are not empty
+        is_numeral = grid.kinds >= NUMBER
         numbered = np.flatnonzero(is_numeral.any(axis=1) if is_numeral.any() else self.filled)
         # Rows from the lower half show the table without its export details.
         typical = grid.part(numbered[len(numbered) // 2 :: len(numbered) // 200 + 1])
-        self.used = typical.kinds.any(axis=0)
+        self.used = typical.kinds.any(axis=0)  # this and `numeric` mark columns
         self.numeric = is_numeral.any(axis=0) & ~(typical.holds_text() & grid.holds_text())
         labels = typical.words[:, ~self.numeric].ravel().tolist()
         self.labels = set(map(_stem, filter(None, labels)))
         self.width = min(np.bincount(typical.lengths).argmax(), span(self.used).stop)
+        # A full row has the table's number of cells. In a complete row, they are filled as usual.
         self.is_full = grid.lengths >= self.width
         self.has_number = is_numeral @ self.numeric
         self.has_text = (grid.kinds == TEXT) @ self.numeric
@@ -110,12 +118,14 @@ class _Rows:
                     break
                 start = row + 1
             return header, start
-        for line in self.grid.lines[worded][(self.is_complete & self.has_number)[worded]]:
+        if doubtful := [row for row in worded if self.is_complete[row] and self.has_number[row]]:
+            line = self.grid.lines[doubtful[0]]
             raise ValueError(
                 f"{self.grid.name}, line {line} has text among numbers, so it may be a header "
-                f"or data. Pass header_lines={line} or {line - 1}."
+                f"or data. Pass header_lines={line} or {line - 1}: {_WHICH}."
             )
-        return None, next(filter(self.is_data, range(max(worded, default=-1) + 1, first)), first)
+        below_titles = range(max(worded, default=-1) + 1, first)
+        return None, next(filter(self.is_data, below_titles), first)
 
     def find_header(self, rows: list[int]) -> int | None:
         """Return the first row with the most different names, if it names over half the columns."""
@@ -148,7 +158,8 @@ class _Rows:
     def is_sample(self, row: int) -> bool:
         """Tell whether a row holds readings such as ND, or a label like the samples' labels."""
         words = self.words(row, TEXT)
-        is_one_word = self.gaps and len(words) > 1 == len(set(words)) and not self.is_units(row)
+        repeats_a_word = len(words) > 1 and len(set(words)) == 1  # as "failed,failed" does
+        is_one_word = self.gaps and repeats_a_word and not self.is_units(row)
         if words and (is_one_word or all(re.fullmatch(_READING, word) for word in words)):
             return True
         labels = {_stem(word) for word in self.grid.words[row, ~self.numeric] if word}
@@ -163,7 +174,8 @@ class _Rows:
         if not self.is_full[row] or (words and _is_sentence(words[0])):
             return False
         # A note fills only one cell of a wider table.
-        return len(words) > (self.used.sum() > 1) or (self.gaps and not self.has_text[row])
+        cells_of_a_note = 1 if self.used.sum() > 1 else 0
+        return len(words) > cells_of_a_note or (self.gaps and not self.has_text[row])
 
 
 def _is_sentence(text: str) -> bool:
@@ -179,11 +191,15 @@ def _counts_columns(grid: Grid, must_be_sure: bool) -> bool:
     """Tell whether the first row is 0, 1, 2, ..., as pandas names columns that have no names."""
     values, below = grid.numbers[0, grid.kinds[0] != EMPTY], grid.numbers[1:]
     counts = len(values) > 1 and len(below) > 0 and (values == np.arange(len(values))).all()
+    # A short row such as 0, 1, 2 is likely data, unless the rows below have fractions.
     if not (counts and (len(values) > 3 or (below > np.floor(below)).any())):
         return False
     place, line = grid.place(0, 0), grid.lines[0]
     if must_be_sure and len(values) == 2:
-        raise ValueError(f"{place}: 0, 1 may be a header. Pass header_lines={line} or {line - 1}.")
+        raise ValueError(
+            f"{place}: 0, 1 may be a header or data. "
+            f"Pass header_lines={line} or {line - 1}: {_WHICH}."
+        )
     notice(f"{place}: 0, 1, ... is read as a header. If it is data, pass header_lines={line - 1}.")
     return True
 
@@ -199,7 +215,9 @@ def _has_row_names(body: Grid, names: Grid) -> bool:
             f"{body.name}, line {body.lines[is_long.argmax()]} has more cells than the header's "
             f"{width}. Put quotes around a cell that contains the delimiter, or name the column."
         )
-    first, is_one_short = body.numbers[:, 0], names.lengths[0] == width == body.kinds.shape[1] - 1
+    is_one_short = names.lengths[0] == width == body.kinds.shape[1] - 1
+    first = body.numbers[:, 0]
+    # Row names are text, or whole numbers that all differ.
     are_names = body.holds_text()[0] or len(set(first[first == np.floor(first)])) == len(first)
     if is_one_short and are_names and not (np.diff(first) == 1).all():
         notice(f"{body.name}: the header is one cell short, so column 1 is read as row names.")

@@ -12,10 +12,12 @@ import numpy as np
 from nnclone.files.tables.cells import EMPTY, MISSING, NUMBER, TEXT, UNCLEAR, Grid
 
 PADDING = " \t\r\f\0\xa0\u3000\u200b\ufeff"
-SHEET_ERROR = r"#(?:N/A|[A-Z/0]+[!?]|#+)"
-# Digits that make no number, such as 1.2.3, or a whole row that has another delimiter.
+SHEET_ERROR = r"#(?:N/A|[A-Z/0]+[!?]|#+)"  # such as #N/A, #DIV/0!, #NAME? and ####
+# A date such as 2024.01.31 or 31.01.2024.
 _DATE = r"[0-9]{4}(\.[0-9]{1,2}){2}$|([0-9]{1,2}\.){2}[0-9]{2,4}$"
+# Digits that make no number, such as 1.2.3, or a whole row that has another delimiter.
 GARBLED = rf"(?!{_DATE})[-+]?[0-9]+[.,;， \t](?:[0-9.,;， \t*]|(?<![0-9])[-+]|[eE][-+]?[0-9])*+"
+# The words and marks that people and programs write for a value that is not known.
 _MISSING = rf"(?i)[+-]?nan|n/?a|n\.a\.|null|none|missing|\?|-+|[–—./]|{SHEET_ERROR}"
 _NAMED = {"true": 1.0, "false": 0.0} | {
     sign + word: float(sign + "inf") for sign in ("", "+", "-") for word in ("inf", "infinity", "∞")
@@ -25,10 +27,13 @@ _TO_ASCII = str.maketrans("０１２３４５６７８９．＋－−％", "0123
 
 
 def _numeral(decimal: str, thousands: str) -> re.Pattern[str]:
+    # The whole part has groups of three digits, as in 1,234 and 1'234, or no marks at all.
     whole = rf"(?:[1-9][0-9]{{0,2}}(?:[{thousands}'\xa0\u202f\u2009][0-9]{{3}})++|[0-9]++)"
     fraction = rf"[{decimal}][0-9]++"
     digits = rf"(?:{whole}(?:{fraction}|\.)?|{fraction})"
-    return re.compile(rf"[+-]?[$€£¥￥]?{digits}(?:[eE][+-]?[0-9]++|[dD][+-][0-9]++|[ \xa0]?[%€])?")
+    exponent = r"[eE][+-]?[0-9]++|[dD][+-][0-9]++"  # Fortran writes 1D+3
+    unit = r"[ \xa0]?[%€]"
+    return re.compile(rf"[+-]?[$€£¥￥]?{digits}(?:{exponent}|{unit})?")
 
 
 # The pattern of a number under each decimal separator. None stands for an unknown one.
@@ -50,6 +55,7 @@ def choose_decimal(lines: list[str], delimiter: str) -> str | None:
                 if _NUMERAL[decimal].fullmatch(word) and not _NUMERAL[other].fullmatch(word):
                     yield word
 
+    # The proofs are taken in pairs, so the separator whose proofs last longer wins.
     for comma, point in zip_longest(proofs(",", "."), proofs(".", ",")):
         if not (comma and point):
             return "," if comma else "."
@@ -64,7 +70,8 @@ def _read_word(word: str, decimal: str | None) -> tuple[int, float, str | None]:
     plain = word if word.isascii() else word.translate(_TO_ASCII)
     if _NUMERAL[decimal].fullmatch(plain):
         digits = re.sub(rf"[^0-9eEdD%+\-{decimal or '.'}]", "", plain).lower()
-        return NUMBER, float(digits.replace(",", ".").replace("d", "e").replace("%", "e-2")), word
+        for_python = digits.replace(",", ".").replace("d", "e").replace("%", "e-2")
+        return NUMBER, float(for_python), word
     if plain.lower() in _NAMED:
         return NUMBER, _NAMED[plain.lower()], word
     kind = UNCLEAR if is_numeral(plain) else MISSING if re.fullmatch(_MISSING, plain) else TEXT

@@ -36,7 +36,7 @@ def as_delimiter(delimiter: Any) -> str:
     mark = _DELIMITER_NAMES.get(str(delimiter).lower(), str(delimiter))
     if len(mark) != 1 or mark.isalnum() or mark in '"\r\n.+-':
         raise ValueError(
-            "delimiter must be one character that is no part of a number, or 'comma', 'semi', "
+            "delimiter must be one character that numbers do not contain, or 'comma', 'semi', "
             f"'tab', 'space' or 'bar', got {delimiter!r}."
         )
     return mark

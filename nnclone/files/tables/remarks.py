@@ -9,6 +9,7 @@ from nnclone.files.tables.cells import TEXT, UNCLEAR, Grid, Mask
 from nnclone.files.tables.numerals import GARBLED
 
 _MOST_NAMED = 20  # lines in one notice
+# The label of a row of totals or means, in English or Chinese, with any punctuation after it.
 _TOTAL = r"(?:(?:grand )?totals?|sum|mean|average|avg|合计|总计|总和|平均值?|均值)\W*"
 # These may be names too, so they count only beside a total.
 _STATISTIC = r"(?:s\.?[de]|std?\W*(?:dev)?|median|m(?:in|ax)(?:imum)?|count|n|标准差)\W*"
@@ -19,7 +20,10 @@ def notice_left_out(name: str, lines: list[int]) -> None:
     if lines:
         listed = ", ".join(f"row {line}" for line in lines[:_MOST_NAMED])
         more = f" and {len(lines) - _MOST_NAMED} more" * (len(lines) > _MOST_NAMED)
-        notice(f"{name}: left out as a title, units, a note, totals or blank: {listed}{more}.")
+        notice(
+            f"{name}: these rows are left out, because they are blank or look like a title, units, "
+            f"a note or totals: {listed}{more}."
+        )
 
 
 def count_summary_rows(body: Grid) -> int:
@@ -28,7 +32,8 @@ def count_summary_rows(body: Grid) -> int:
         words, labels = list(body.words[:, column]), []
         while len(words) > 2 and re.fullmatch(f"(?i){_TOTAL}|{_STATISTIC}", words[-1] or ""):
             labels.append(words.pop())
-        if any(re.fullmatch(_TOTAL, word, re.I) for word in labels) and not {*labels} & {*words}:
+        has_total = any(re.fullmatch(_TOTAL, word, re.I) for word in labels)
+        if has_total and set(labels).isdisjoint(words):
             return len(labels)
     return 0
 
@@ -39,9 +44,10 @@ def refuse_garbled(grid: Grid, columns: Mask) -> None:
         word = grid.words[row, column]
         if grid.kinds[row, column] == UNCLEAR or re.fullmatch(GARBLED, word):
             raise ValueError(
-                f"{grid.place(row, column)}: {word[:40]!r} is not a number as the rest of the file "
-                "writes them, or it reads two ways. Correct it, or pass decimal=',' or decimal='.' "
-                "for the decimal separator, or delimiter=, or header_lines= if it is a title."
+                f"{grid.place(row, column)}: {word[:40]!r} is not a number in the style of the "
+                "rest of the file, or it can be read in two ways. Correct the cell, or name the "
+                "decimal separator with decimal=',' or decimal='.', or the separator of the "
+                "columns with delimiter=. If the line is a title, skip it with header_lines=."
             )
 
 
@@ -59,5 +65,5 @@ def check_numbers(grid: Grid) -> None:
         row, column = strays[0]
         notice(
             f"{grid.place(row, column)}: {grid.words[row, column][:40]!a} is not a number and "
-            f"is read as NaN (cells like it: {len(strays)})."
+            f"is read as NaN. The number of such cells is {len(strays)}."
         )

@@ -6,6 +6,7 @@ from typing import Any
 from nnclone.cell import Cell
 from nnclone.errors import notice
 from nnclone.files.atomic import FileName
+from nnclone.files.names import MATLAB_KEYWORDS
 from nnclone.files.tables.cells import NUMBER, Area, parse_area
 from nnclone.files.tables.layout import find_layout
 from nnclone.files.tables.reader import read_grid, reading_options
@@ -14,11 +15,6 @@ from nnclone.files.tables.table import Table
 
 _OPTIONS = ("ReadVariableNames", "ReadRowNames", "VariableNamingRule", "PreserveVariableNames")
 _LONGEST_NAME = 63
-_KEYWORDS = (
-    *("break", "case", "catch", "classdef", "continue", "else", "elseif", "end", "for", "function"),
-    *("global", "if", "otherwise", "parfor", "persistent", "return", "spmd", "switch", "try"),
-    "while",
-)
 
 
 def readtable(filename: FileName, *pairs: Any, **options: Any) -> Table:
@@ -58,9 +54,10 @@ def readtable(filename: FileName, *pairs: Any, **options: Any) -> Table:
         raise ValueError(f"{grid.name} holds no table: the cells that were asked for are empty.")
     # As in MATLAB, the names may stand in the line after the header lines.
     first = grid.kinds[grid.lines == lines[0]]
-    if has_names or (has_names is None and not (grid.kinds >= NUMBER).any()):
+    is_all_text = not (grid.kinds >= NUMBER).any()
+    if has_names or (has_names is None and is_all_text):
         above = int(lines[0])
-    elif not (grid.kinds >= NUMBER).any():
+    elif is_all_text:
         above = int(lines[0]) - 1
     elif above and has_names is None and not (first >= NUMBER).any():
         grid, above = area._replace(top=above + 1, left=1, right=None).of(grid), None
@@ -80,9 +77,8 @@ def readtable(filename: FileName, *pairs: Any, **options: Any) -> Table:
     table = Table(dict(zip(names, values[start:], strict=True)))
     if start:
         table.Properties.RowNames = Cell(body.column_words(0), (len(body.lines), 1))
-    if changed := [
-        (old, new) for old, new in zip(header, names, strict=True) if old and old != new
-    ]:
+    changed = [(old, new) for old, new in zip(header, names, strict=True) if old and old != new]
+    if changed:
         table.Properties.VariableDescriptions = Cell(header)
         notice(
             f"{grid.name}: names were changed as in MATLAB, such as {changed[0][0]!r} to "
@@ -111,7 +107,7 @@ def variable_names(header: list[str], preserve: bool) -> list[str]:
 
 def _valid_name(word: str) -> str:
     """Follow the documented rules of MATLAB's ``matlab.lang.makeValidName``."""
-    if word in _KEYWORDS:
+    if word in MATLAB_KEYWORDS:
         return "x" + word.capitalize()
     name = re.sub(r"\s+([a-z]?)", lambda space: space[1].upper(), word)
     name = re.sub("[^A-Za-z0-9_]", "_", name)

@@ -11,6 +11,7 @@ from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
+from unicodedata import east_asian_width
 
 from nnclone.arrays import as_count
 from nnclone.errors import notice
@@ -20,7 +21,10 @@ from nnclone.files.tables.workbook import reading
 from nnclone.files.tables.workbook_checks import check_archive
 
 _MOST_ROWS, _MOST_COLUMNS, _MOST_CHARACTERS = 2**20, 2**14, 2**15 - 1  # Excel's limits
+_DEFAULT_WIDTH, _WIDEST = 9, 50  # of a column, in characters
+# The folders of the archive that hold what openpyxl may drop.
 _PARTS = r"xl/(charts/chart|media/|embeddings/|ctrlProps/|slicers/|pivotTables/|queryTables/)"
+# A formula's cell with an empty result. The groups are its opening tag, address and formula.
 _FORMULA_CELL = r'(<c r="([A-Z]+[0-9]+)"[^<>]*)>(<f\b[^<>]*(?:/>|>[^<>]*</f>))<v(?: ?/>|></v>)'
 
 
@@ -46,6 +50,7 @@ def write_sheet(
     else:
         book = Workbook()
         book.remove(book.active)
+    old_titles = book.sheetnames
     target = _find_or_add(book, sheet)
     formulas = [cell for page in book for cell in _filled(page) if cell.data_type == "f"]
     if mode == "overwritesheet":
@@ -56,8 +61,10 @@ def write_sheet(
     for page in book:
         for cell in _filled(page):
             if type(cell.value) is float:
-                set_cell(cell, cell.value)
+                set_cell(cell, cell.value)  # or openpyxl would round it
     _put(target, rows, area)
+    if target.title not in old_titles:  # the user may have chosen the widths of an old sheet
+        _widen_columns(target)
 
     saved = io.BytesIO()
     book.save(saved)
@@ -83,7 +90,8 @@ def _find_or_add(book: Any, sheet: Any) -> Any:
         return book.worksheets[number - 1]
     if len(sheet) > 31 or re.search(r"[\\/*?:\[\]]", sheet):
         raise ValueError(
-            f"A sheet's name has at most 31 characters and none of \\ / * ? : [ ], got {sheet!r}."
+            "A sheet's name must have at most 31 characters and none of \\ / * ? : [ ], "
+            f"but it is {sheet!r}."
         )
     same = [page for page in book if page.title.lower() == sheet.lower()]
     return same[0] if same else book.create_sheet(sheet)
@@ -111,6 +119,25 @@ def _put(page: Any, rows: Iterable[Iterable[Any]], area: Area) -> None:
         notice("The data is larger than the range, so only the part that fits is written.")
 
 
+def _widen_columns(page: Any) -> None:
+    """Make each column as wide as its longest text. Excel shortens numbers to fit by itself."""
+    widths: dict[str, int] = {}
+    for cell in _filled(page):
+        if cell.data_type == "s":
+            width = _shown_width(cell.value) + 2
+            if width > widths.get(cell.column_letter, _DEFAULT_WIDTH):
+                widths[cell.column_letter] = width
+    for letter, width in widths.items():
+        page.column_dimensions[letter].width = min(width, _WIDEST)
+
+
+def _shown_width(text: str) -> int:
+    """Count the characters of a text. A Chinese one is as wide as two others."""
+    if text.isascii():
+        return len(text)
+    return sum(2 if east_asian_width(character) in "WF" else 1 for character in text)
+
+
 def set_cell(cell: Any, value: Any) -> None:
     """Store text as text, even if it starts with =, and a number with all its digits."""
     from openpyxl.cell import MergedCell
@@ -126,7 +153,8 @@ def set_cell(cell: Any, value: Any) -> None:
     elif math.isnan(value):
         cell.value = None
     else:
-        cell.value, cell.data_type = number_text(float(value)), "s" if math.isinf(value) else "n"
+        cell.value = number_text(float(value))
+        cell.data_type = "s" if math.isinf(value) else "n"  # Excel has no infinite number
 
 
 def _parts(content: bytes) -> Counter[str]:
@@ -137,7 +165,8 @@ def _parts(content: bytes) -> Counter[str]:
         names = archive.namelist()
         drawings = [archive.read(name) for name in names if name.startswith("xl/drawings/drawing")]
     kinds = [match[1].split("/")[0] for name in names if (match := re.match(_PARTS, name))]
-    return Counter(kinds + ["shapes"] * len(re.findall(rb"<(?:xdr:)?sp[ >]", b"".join(drawings))))
+    shapes = re.findall(rb"<(?:xdr:)?sp[ >]", b"".join(drawings))
+    return Counter(kinds + ["shapes"] * len(shapes))
 
 
 def _may_depend_on(formula: Any, page: Any) -> bool:
@@ -146,7 +175,9 @@ def _may_depend_on(formula: Any, page: Any) -> bool:
     if formula.parent is page or (page.tables and "[" in str(formula.value)):
         return True
     text = " ".join([getattr(formula.value, "text", None) or str(formula.value), *names])
-    return bool(re.search(re.escape(page.title.replace("'", "''")) + "'?[!:]|INDIRECT", text, re.I))
+    # A formula names a sheet as in Data!A1 or 'My data'!A1. INDIRECT can reach any sheet.
+    reference = re.escape(page.title.replace("'", "''")) + "'?[!:]"
+    return bool(re.search(f"{reference}|INDIRECT", text, re.I))
 
 
 def with_results(content: bytes, book: Any, results: Any) -> bytes:
