@@ -26,10 +26,11 @@ except ImportError as error:
 
 __all__ = ["NetClassifier", "NetRegressor"]
 
+_RandomState = int | np.random.RandomState | np.random.Generator | None
 _SHARE = number("from 0 to below 1", lambda v: 0 <= v < 1)
 
 
-def _seed(random_state: Any) -> int:
+def _seed(random_state: _RandomState) -> int:
     """Return the seed for a fit. None takes a fresh one, and touches no global state."""
     if isinstance(random_state, np.random.RandomState | np.random.Generator):
         return int.from_bytes(random_state.bytes(4))
@@ -60,7 +61,7 @@ class _NetEstimator(BaseEstimator):  # type: ignore[misc]
         epochs: int = 1000,
         validation_share: float = 0.15,
         train_params: Mapping[str, Any] | None = None,
-        random_state: Any = None,
+        random_state: _RandomState = None,
     ) -> None:
         self.hidden_sizes = hidden_sizes
         self.trainer = trainer
@@ -113,7 +114,7 @@ class NetRegressor(RegressorMixin, _NetEstimator):  # type: ignore[misc]
     transfer : str
         The transfer function of the hidden layers.
     epochs : int
-        The most epochs.
+        The maximum number of epochs.
     validation_share : float
         The share of samples that stops training early; 0 for none. trainbr trains on them too.
     train_params : dict, optional
@@ -127,7 +128,7 @@ class NetRegressor(RegressorMixin, _NetEstimator):  # type: ignore[misc]
         The fitted network, which takes samples in columns.
     record_ : TrainingRecord
     n_iter_ : int
-        The epochs that ran.
+        The number of epochs that ran.
 
     Examples
     --------
@@ -141,7 +142,7 @@ class NetRegressor(RegressorMixin, _NetEstimator):  # type: ignore[misc]
 
     def _network(self, t: Array, share: float) -> Network:
         net = fitnet(self.hidden_sizes, self.trainer)
-        net.performParam.normalization = "standard"  # or the largest target drowns the others
+        net.performParam.normalization = "standard"  # or the largest target dominates the error
         net.divideParam = {"trainRatio": 1 - share, "valRatio": share, "testRatio": 0}
         return net
 
@@ -199,7 +200,7 @@ class NetClassifier(ClassifierMixin, _NetEstimator):  # type: ignore[misc]
         validation_share: float = 0.15,
         train_params: Mapping[str, Any] | None = None,
         class_weight: str | Mapping[Any, float] | None = None,
-        random_state: Any = None,
+        random_state: _RandomState = None,
     ) -> None:
         # scikit-learn reads the defaults from this signature, and the trainer's differs.
         super().__init__(
@@ -218,7 +219,7 @@ class NetClassifier(ClassifierMixin, _NetEstimator):  # type: ignore[misc]
         net = patternnet(self.hidden_sizes, self.trainer, performance)
         net.output.processFcns = []
         if "mu" in net.trainParam.fields():
-            net.trainParam.mu = 0.1  # a bolder first step can saturate the softmax and lose a class
+            net.trainParam.mu = 0.1  # a larger first step can saturate the softmax and lose a class
         training, validation = _split_each_class(t, share)
         net.divideFcn = "divideind"
         net.divideParam = {"trainInd": training, "valInd": validation, "testInd": []}
@@ -236,10 +237,11 @@ class NetClassifier(ClassifierMixin, _NetEstimator):  # type: ignore[misc]
             weights = compute_class_weight(self.class_weight, classes=classes, y=labels)[codes]
             if not (np.isfinite(weights).all() and weights.min() >= 0 and weights.any()):
                 raise ValueError(
-                    "class_weight needs finite weights from 0, and one above 0, "
+                    "class_weight needs finite weights of 0 or more, and at least one above 0, "
                     f"got {self.class_weight!r}."
                 )
-        self._train(x.T, np.equal.outer(np.arange(len(classes)), codes).astype(np.float64), weights)
+        one_hot = np.equal.outer(np.arange(len(classes)), codes).astype(np.float64)
+        self._train(x.T, one_hot, weights)
         self.classes_ = classes
         return self
 

@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 
 from nnclone import iris_dataset, load, newff, save
-from nnclone.cli import fitting, main, report
+from nnclone.cli import dataset, fitting, main, report
 from nnclone.network.network import state_of
 from nnclone.studies import comparison
 from nnclone.studies.assessing import known_sets, sample_checksums
@@ -176,3 +176,23 @@ def test_a_bad_range_is_refused(capsys, sizes):
     with pytest.raises(SystemExit, match="2"):
         main(["train", "data.csv", "--target", "kind", "--hidden", sizes])
     assert "range" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("command", "advice"),
+    [
+        ("train data.csv --target kind --seeds 3", "use --restarts."),
+        ("compare data.csv --target kind --folds 3 --holdout 0.2", "--folds or --holdout,"),
+        ("compare data.csv --target kind --group a --time-order", "--group or --time-order,"),
+    ],
+)
+def test_advice_names_flags_and_not_keywords(run, command, advice):
+    assert advice in run(command, status=1)
+
+
+def test_every_data_set_can_be_written_and_names_its_source(run):
+    files = list((Path(dataset.__file__).parent.parent / "data").glob("*.csv"))
+    assert len(files) >= 4
+    for file in files:
+        assert "Source: " in run(f"dataset {file.stem} --force")
+        assert Path(file.name).read_bytes() == file.read_bytes()

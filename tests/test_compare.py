@@ -301,9 +301,9 @@ def test_progress_is_shown(capsys):
     [
         ({"x": X.T}, r"transpose with x\.T"),
         ({"x": np.where(X == 7.9, np.nan, X)}, "NaN in 1 sample, first in sample 131"),
-        ({"t": LABELS}, "could be class labels or amounts"),
-        ({"t": np.arange(150) % 26}, "could be class labels or amounts"),
-        ({"t": LABELS + 0.5}, "could be class labels or amounts"),
+        ({"t": LABELS}, "could be class labels or quantities"),
+        ({"t": np.arange(150) % 26}, "could be class labels or quantities"),
+        ({"t": LABELS + 0.5}, "could be class labels or quantities"),
         ({"t": np.ones(150)}, "nothing to learn"),
         ({"t": ["a"] * 150}, "two classes"),
         ({"t": ["a", "b", None] * 50}, "None among its text labels"),

@@ -84,7 +84,8 @@ def errors(**options):
 
 
 def test_workers_are_used_only_where_they_repay_their_start():
-    assert workers.repay(2, 60) and not workers.repay(1, 60) and not workers.repay(64, 1)
+    assert workers.save_time(2, 60)
+    assert not workers.save_time(1, 60) and not workers.save_time(64, 1)
 
 
 def test_a_long_sweep_goes_to_workers_with_the_same_results(eager):

@@ -82,7 +82,7 @@ def test_in_time_order_validation_and_test_come_last():
         ({"groups": ["a", "a "] * 60}, "one group"),
         ({"groups": GROUPS, "folds": 21}, "at most the 20 groups"),
         ({"groups": GROUPS, "time_order": True}, "not both"),
-        ({"measure": "f1"}, "no measure for regression"),
+        ({"measure": "f1"}, "not a measure for regression"),
         ({"measure": "r2", "folds": 120}, "R2 needs targets that vary"),
         ({"measure": "mape", "t": T - T[0], "folds": 2}, "never 0"),
         ({"class_weight": "balanced"}, "needs classes"),

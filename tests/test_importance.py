@@ -106,7 +106,7 @@ def with_bumps():
         (lambda: newgrnn(X, X[0]), "weighted sum"),
         (lambda: configure(cascadeforwardnet(2), X, X[0]), "one chain"),
         (with_pca, "processpca"),
-        (with_bumps, "only rise"),
+        (with_bumps, "not an increasing function"),
         (lambda: configure(timedelaynet([1], 2), con2seq(X), con2seq(X[0])), "without delays"),
     ],
 )

@@ -184,14 +184,9 @@ def test_other_flags_move_the_earlier_results_aside(tmp_path, monkeypatch, capsy
     assert "Validation stop." in set(earlier.stop) - set(now.stop)
 
 
-def test_trainers_replaces_only_the_marked_part_of_a_page(tmp_path, monkeypatch):
+def test_trainers_prints_a_row_for_each_trainer_and_problem(monkeypatch, capsys):
     problems = {name: trainers.PROBLEMS[name] for name in ("Parity", "Iris")}
     monkeypatch.setattr(trainers, "PROBLEMS", problems)
-    page = tmp_path / "page.md"
-    page.write_text("advice")
-    assert main(["trainers", "--seeds", "1", "--update", str(page)]) == 1
-    page.write_text(f"advice\n{trainers.START}stale{trainers.END}\nmore")
-    assert main(["trainers", "--seeds", "1", "--update", str(page)]) == 0
-    text = page.read_text()
-    assert text.startswith("advice\n") and text.endswith("\nmore") and "stale" not in text
+    assert main(["trainers", "--seeds", "1"]) == 0
+    text = capsys.readouterr().out
     assert all(text.count(f"| {name} |") == 2 for name in trainers.BUILT_IN_TRAINERS)

@@ -7,14 +7,19 @@ import sys
 import warnings
 from collections.abc import Sequence
 from pathlib import PurePath
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from nnclone import __version__
 from nnclone.cli import networks, scripts, studies
 
 _INTERRUPTED = 130  # what shells report after Ctrl-C
-# Messages from the library name its keywords, which are flags here.
-_KEYWORD = re.compile(r"\b(encoding|decimal|delimiter|header_lines|sheet|task|out)=('[^']*'|\d+)?")
+# Messages from the library name its keywords, as in task='classify'. Here these are flags.
+_KEYWORD = re.compile(
+    r"\b(encoding|decimal|delimiter|header_lines|sheet|task|out|measure|method|restarts|seeds"
+    r"|folds|holdout|jobs|groups|time_order|class_weight|matlab_scaling|stratify)"
+    r"=('[^']*'|\d+|True|False)?"
+)
+_FLAG_NAMES = {"method": "importance", "groups": "group"}  # where flag and keyword differ
 
 
 class _Parser(argparse.ArgumentParser):
@@ -22,22 +27,37 @@ class _Parser(argparse.ArgumentParser):
         self.exit(2, f"{self.prog}: {message} (see {self.prog} --help)\n")
 
 
+def _as_flag(match: re.Match[str]) -> str:
+    name, value = _FLAG_NAMES.get(match[1], match[1]).replace("_", "-"), match[2]
+    if value == "False":
+        return f"--no-{name}"
+    if value in (None, "True"):
+        return f"--{name}"
+    word = value.strip("'")
+    return f"--{name} {word if word.isalnum() else value}"  # a shell needs the quotes of ';'
+
+
 def _one_line(message: object) -> str:
-    def flag(match: re.Match[str]) -> str:
-        value = (match[2] or "").strip("'" if (match[2] or "").strip("'").isalnum() else "")
-        return f"--{match[1].replace('_', '-')} {value}".rstrip()
-
-    return _KEYWORD.sub(flag, " ".join(str(message).splitlines()))
+    return " ".join(str(message).splitlines())
 
 
-def _show_warning(message: object, category: Any, filename: str, line: int, *_: Any) -> None:
-    place = f"{PurePath(filename).name}:{line}: " if filename.lower().endswith(".m") else ""
+def _with_flags(message: object) -> str:
+    return _KEYWORD.sub(_as_flag, _one_line(message))
+
+
+def _show_warning(
+    message: object, category: type[Warning], filename: str, line: int, *_: object
+) -> None:
+    if filename.lower().endswith(".m"):  # it may be the script's own text, and no flag applies
+        text = f"{PurePath(filename).name}:{line}: {_one_line(message)}"
+    else:
+        text = _with_flags(message)
     sys.stdout.flush()  # so that a note follows what a script printed before it
-    print(f"nnclone: note: {place}{_one_line(message)}", file=sys.stderr)
+    print(f"nnclone: note: {text}", file=sys.stderr)
 
 
 def _report(message: str, error: BaseException) -> None:
-    print("nnclone:", message, *map(_one_line, getattr(error, "__notes__", [])), file=sys.stderr)
+    print("nnclone:", message, *map(_with_flags, getattr(error, "__notes__", [])), file=sys.stderr)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -62,6 +82,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # the reader, such as head, has seen enough
         return 1
     except (ValueError, TypeError, OSError, ImportError, MemoryError) as error:
-        _report(_one_line(error) or type(error).__name__, error)
+        _report(_with_flags(error) or type(error).__name__, error)
         return 1
     return status or 0

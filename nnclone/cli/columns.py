@@ -42,5 +42,5 @@ class CommandColumns(Columns):
             return found[0]
         raise ValueError(
             f"{self.option(keyword)}: {self.lacks(key)} "
-            f"Columns also go by number, from 1 to {self.count}."
+            f"You can also give its number, from 1 to {self.count}."
         )

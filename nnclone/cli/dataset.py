@@ -2,21 +2,33 @@
 
 from argparse import Namespace
 from pathlib import Path
-from typing import Any
 
+from nnclone.cli.parsing import Commands, new_command
 from nnclone.cli.writing import check_new
 from nnclone.files.atomic import atomic_write
 
 _FOLDER = Path(__file__).parent.parent / "data"
+_SOURCES = {
+    "bodyfat": "The data are from Penrose, Nelson and Fisher 1985. R. W. Johnson published them in "
+    "the Journal of Statistics Education 4(1), 1996. We have not corrected them. The target is "
+    "the percentage of body fat by Siri's equation.",
+    "iris": "Anderson measured the flowers, and Fisher published the data in 1936. This copy is "
+    "the UCI repository's iris.data, whose rows 35 and 38 differ from Fisher's paper. The licence "
+    "is CC BY 4.0.",
+    "sunspots": "These are the yearly mean sunspot numbers from 1700 to 2008, from NOAA's National "
+    "Geophysical Data Center, as the statsmodels package holds them. This is the series from "
+    "before the revision of 2015. It is in the public domain.",
+    "wine": "The data are from Forina and others. Aeberhard gave them to the UCI repository. The "
+    "licence is CC BY 4.0.",
+}
 
 
-def add_command(subparsers: Any) -> None:
+def add_command(commands: Commands) -> None:
     """Add the command to the ``nnclone`` parser."""
     summary = "write one of the sample tables into the current folder"
-    parser = subparsers.add_parser("dataset", help=summary, description=summary)
-    parser.add_argument("name", choices=sorted(path.stem for path in _FOLDER.glob("*.csv")))
+    parser = new_command(commands, "dataset", summary, _dataset)
+    parser.add_argument("name", choices=_SOURCES, help="the data set to write")
     parser.add_argument("--force", action="store_true", help="replace the file if it exists")
-    parser.set_defaults(run=_dataset)
 
 
 def _dataset(given: Namespace) -> None:
@@ -24,6 +36,4 @@ def _dataset(given: Namespace) -> None:
     check_new(name, given.force)
     with atomic_write(name) as file:
         file.write((_FOLDER / name).read_bytes())
-    credits = (_FOLDER / "README.md").read_text("utf-8").splitlines()
-    source = next(line for line in credits if line.startswith(f"| `{name}`")).split("|")[2]
-    print(f"Wrote {name}\nSource: {source.strip()}")
+    print(f"Wrote {name}\nSource: {_SOURCES[given.name]}")

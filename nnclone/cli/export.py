@@ -2,8 +2,8 @@
 
 import re
 from argparse import Namespace
-from typing import Any
 
+from nnclone.cli.parsing import Commands, new_command
 from nnclone.cli.saved import add_network_options, saved_model, scaling_advice
 from nnclone.cli.writing import check_new
 from nnclone.errors import notice
@@ -12,22 +12,21 @@ from nnclone.files.generate import export_path, exported
 from nnclone.network.network import state_of
 
 
-def add_command(subparsers: Any) -> None:
+def add_command(commands: Commands) -> None:
     """Add the command to the ``nnclone`` parser."""
     summary = "write a saved network in a form that works without nnclone"
-    parser = subparsers.add_parser("export", help=summary, description=summary)
+    parser = new_command(commands, "export", summary, _export)
     add_network_options(parser)
     add = parser.add_argument
     meaning = "files to write; the ending chooses the form: .m, .py, .c, .xlsx, .md or .tex"
     add("files", metavar="OUT", nargs="+", help=meaning)
-    meaning = "one for each row, joined by commas (default: those that the network remembers)"
+    meaning = "a name for each input, joined by commas (default: the names in the network)"
     add("--input-names", type=_names, metavar="NAMES", help=meaning)
-    add("--output-names", type=_names, metavar="NAMES", help="the same for the outputs")
+    add("--output-names", type=_names, metavar="NAMES", help="a name for each output")
     meaning = "round the numbers in .md and .tex to N significant digits (default: exact)"
     add("--digits", type=int, metavar="N", help=meaning)
-    add("--matrix-only", action="store_true", help="the .m or .py function takes no cells")
+    add("--matrix-only", action="store_true", help="write a .m or .py function without cells")
     add("--force", action="store_true", help="replace files that exist")
-    parser.set_defaults(run=_export)
 
 
 def _names(text: str) -> list[str]:

@@ -2,11 +2,11 @@
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from nnclone.cli.fitting_options import add_table_options, given_samples, given_settings
+from nnclone.cli.parsing import Commands, new_command
 from nnclone.cli.report import measures
 from nnclone.cli.saved import CHECKSUMS
 from nnclone.cli.writing import check_new, check_not_read
@@ -25,15 +25,13 @@ from nnclone.toolbox.predictions import RECORDED_SETS
 _TABLE_ENDINGS = (".docx", ".xlsx", ".tex", ".md", ".html", ".txt", ".csv")
 
 
-def add_commands(subparsers: Any) -> None:
+def add_commands(commands: Commands) -> None:
     """Add the two commands to the ``nnclone`` parser."""
     for name, summary, add_options, run in (
         ("compare", "compare trainers and sizes on your own table", _compare_options, _compare),
         ("train", "train a network on your own table, and save it", _train_options, _train),
     ):
-        parser = subparsers.add_parser(name, help=summary, description=summary.capitalize() + ".")
-        add_options(parser)
-        parser.set_defaults(run=run)
+        add_options(new_command(commands, name, summary, run))
 
 
 def _compare_options(parser: ArgumentParser) -> None:
@@ -42,7 +40,7 @@ def _compare_options(parser: ArgumentParser) -> None:
     meaning = "folder for the results (default: compare-results)"
     add("--out", default="compare-results", metavar="DIR", help=meaning)
     add("--table", metavar="FILE", help="also write the table as .docx, .xlsx, .tex or .md")
-    add("--title", help="of that table")
+    add("--title", help="the title of the table that --table writes")
     add("--save", metavar="FILE.mat", help="train the best setting on all samples, and save it")
     add("--force", action="store_true", help="let --save and --table replace a file")
 
@@ -50,9 +48,11 @@ def _compare_options(parser: ArgumentParser) -> None:
 def _train_options(parser: ArgumentParser) -> None:
     add_table_options(parser, holdout=0.15)
     add = parser.add_argument_group("the model").add_argument
-    add("--out", default="model.mat", metavar="FILE.mat", help="(default: model.mat)")
-    add("--restarts", type=int, default=5, metavar="N", help="keep the best of N (default: 5)")
-    add("--seed", type=int, default=1, metavar="S", help="for splits and weights (default: 1)")
+    add("--out", default="model.mat", metavar="FILE.mat", help="where to save (default: model.mat)")
+    meaning = "train N times from different initial weights, and keep the best (default: 5)"
+    add("--restarts", type=int, default=5, metavar="N", help=meaning)
+    meaning = "the random seed for the split and the initial weights (default: 1)"
+    add("--seed", type=int, default=1, metavar="S", help=meaning)
     add("--force", action="store_true", help="replace the file if it exists")
 
 
@@ -92,17 +92,15 @@ def _compare(given: Namespace) -> None:
         result.save(table, title=given.title)
         print(f"Wrote {table}")
     if model:
+        data = as_samples(samples.x, samples.t, samples.task, samples.columns)
         net = result.fit_best()
-        _save(
-            model, net, as_samples(samples.x, samples.t, samples.task, samples.columns), given.force
+        _save(model, net, data, given.force)
+        _, tr = net
+        advice = (
+            f"Wrote {model}: {tr.setting}, trained on all samples. It has no test samples, so "
+            "report the table above, or measure it on new data with nnclone report."
         )
-        setting = result.best and result.best["setting"]
-        print(
-            paragraph(
-                f"Wrote {model}: {setting}, trained on all samples. It has no test samples, so "
-                "quote the table above, or measure it on new data with nnclone report."
-            )
-        )
+        print(paragraph(advice))
 
 
 def _train(given: Namespace) -> None:
@@ -119,6 +117,6 @@ def _train(given: Namespace) -> None:
     sizes = "-".join(map(str, [len(data.x), *(layer.size for layer in net.layers)]))
     caption = f"Results for {samples.title}. {data.describe()} Network: {sizes} ({tr.setting})."
     if given.restarts > 1 and tr.stop != DESIGNED:
-        judge = "validation" if len(tr.valInd) else "training"
-        caption += f" It is the best of {given.restarts} restarts on the {judge} samples."
+        ranked_on = "validation" if len(tr.valInd) else "training"
+        caption += f" It is the best of {given.restarts} restarts on the {ranked_on} samples."
     print(f"{table._replace(caption=caption).text()}\n\nWrote {plain(str(path))}")

@@ -10,6 +10,7 @@ from nnclone.studies.selection import TableSamples, read_samples
 from nnclone.toolbox.scores import CLASS_MEASURES, REGRESSION_MEASURES
 
 _MOST_SIZES = 1000
+JOBS_HELP = "the number of processes (default: all cores, if that saves time)"
 
 
 def _words(text: str) -> list[str]:
@@ -87,10 +88,10 @@ def _column_options(parser: ArgumentParser) -> None:
     parser.add_argument("file", help="a CSV, text or Excel file with one sample per row")
     group = parser.add_argument_group("columns, by name or by number from 1, joined by commas")
     for flag, meaning in (
-        ("--target", "what to predict"),
-        ("--inputs", "what to predict it from (default: all others)"),
+        ("--target", "the columns to predict"),
+        ("--inputs", "the input columns (default: all other columns)"),
         ("--ignore", "columns to leave out, such as IDs"),
-        ("--categorical", "inputs whose values each become a 0/1 input"),
+        ("--categorical", "inputs with categories; each category becomes an input of 0 or 1"),
     ):
         required = flag == "--target"
         group.add_argument(
@@ -98,18 +99,18 @@ def _column_options(parser: ArgumentParser) -> None:
         )
 
     add = parser.add_argument
-    add("--task", choices=TASKS, help="needed if the targets could be labels or amounts")
+    add("--task", choices=TASKS, help="give this if the targets could be classes or numbers")
     add("--drop-missing", action="store_true", help="leave out rows with a missing value")
 
 
 def _setting_options(parser: ArgumentParser) -> None:
-    add = parser.add_argument_group("settings, which are all crossed").add_argument
+    add = parser.add_argument_group("settings (every combination is tried)").add_argument
     for flag, parse, meaning in (
-        ("--trainers", _words, "such as trainlm,trainscg (default: trainlm)"),
-        ("--hidden", _layouts, "such as 4,9 or 3:12, or 10x5 for two layers (default: 10)"),
-        ("--transfers", _words, "such as tansig+purelin,logsig+logsig (default: the first)"),
-        ("--kinds", _words, "such as BP,RBF,GRNN or PNN (default: BP)"),
-        ("--spreads", _numbers, "such as 0.3,1, for the radial kinds"),
+        ("--trainers", _words, "training functions, such as trainlm,trainscg (default: trainlm)"),
+        ("--hidden", _layouts, "sizes, such as 4,9 or 3:12; 10x5 is two layers (default: 10)"),
+        ("--transfers", _words, "hidden+output functions (default: tansig+purelin)"),
+        ("--kinds", _words, "kinds of network, from BP,RBF,GRNN,PNN (default: BP)"),
+        ("--spreads", _numbers, "spreads of the radial networks, such as 0.3,1"),
     ):
         add(flag, type=parse, action="extend", metavar="LIST", help=meaning)
     meaning = "values of a trainParam field, such as lr=0.01,0.1; may be repeated"
@@ -118,23 +119,28 @@ def _setting_options(parser: ArgumentParser) -> None:
 
 def _run_options(parser: ArgumentParser, holdout: float) -> None:
     add = parser.add_argument_group("splits").add_argument
-    meaning = f"or number of samples to test on (default: {holdout})"
+    meaning = f"the share or the number of test samples (default: {holdout})"
     add("--holdout", type=float, metavar="SHARE", help=meaning)
     add("--folds", type=int, metavar="K", help="compare the settings by cross-validation")
-    add("--group", metavar="COLUMN", help="keep the rows with the same value here in one set")
-    add("--time-order", action="store_true", help="rows are in time order: test on the latest")
-    add("--no-stratify", action="store_true", help="do not keep the classes' shares in each set")
+    add("--group", metavar="COLUMN", help="rows with the same value here stay in one set")
+    add("--time-order", action="store_true", help="test on the last rows, which are the latest")
+    add("--no-stratify", action="store_true", help="let class proportions vary between the sets")
     add("--no-division", action="store_true", help="switch off the network's own validation set")
 
     add = parser.add_argument_group("runs").add_argument
-    add("--seeds", type=int, metavar="N", help="repeats for comparing the settings (default: 10)")
+    add(
+        "--seeds",
+        type=int,
+        metavar="N",
+        help="the number of random seeds to compare with (default: 10)",
+    )
     choices = [*REGRESSION_MEASURES, *CLASS_MEASURES]
-    add("--measure", type=str.lower, choices=choices, help="what the networks are ranked by")
+    add("--measure", type=str.lower, choices=choices, help="the measure that ranks the networks")
     meaning = "balanced, or a weight for each class, such as ill=5,well=1"
     add("--class-weight", type=_class_weights, metavar="WEIGHTS", help=meaning)
     meaning = "keep newff's own scaling of the targets, even where it trains poorly"
     add("--matlab-scaling", action="store_true", help=meaning)
-    add("--jobs", type=int, metavar="J", help="processes (default: all cores, where that pays)")
+    add("--jobs", type=int, metavar="J", help=JOBS_HELP)
 
 
 def given_samples(given: Namespace) -> TableSamples:

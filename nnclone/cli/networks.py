@@ -2,12 +2,12 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-from typing import Any
 
 import numpy as np
 
 from nnclone.cli import dataset, export, report
 from nnclone.cli.columns import CommandColumns
+from nnclone.cli.parsing import Commands, new_command
 from nnclone.cli.reading import add_matching_options, read_given_table
 from nnclone.cli.saved import (
     add_network_options,
@@ -27,24 +27,22 @@ from nnclone.files.tables.reader import find_table_file
 from nnclone.files.tables.workbook_writer import write_sheet
 from nnclone.files.tables.writer import is_workbook_name, write_csv, write_rows
 from nnclone.network.columns import columns_of, label_text
-from nnclone.network.network import Network, state_of
+from nnclone.network.network import Network, UnsupportedNetwork, state_of
 from nnclone.studies.matching import described_inputs, knows_names, refuse_words
 from nnclone.studies.predicting import predictions, with_copies
 
 
-def add_commands(subparsers: Any) -> None:
+def add_commands(commands: Commands) -> None:
     """Add these commands, and ``report``, ``export`` and ``dataset``, to the ``nnclone`` parser."""
     summary = "describe the networks in a .mat file"
-    show = subparsers.add_parser("show", help=summary, description=summary)
-    show.add_argument("model", metavar="FILE.mat")
-    show.set_defaults(run=_show)
+    show = new_command(commands, "show", summary, _show)
+    show.add_argument("model", metavar="FILE.mat", help="the file to describe")
 
     summary = "write a saved network's predictions, one row for each sample"
-    sim = subparsers.add_parser("sim", help=summary, description=summary)
+    sim = new_command(commands, "sim", summary, _sim)
     _sim_options(sim)
-    sim.set_defaults(run=_sim)
     for command in (report, export, dataset):
-        command.add_command(subparsers)
+        command.add_command(commands)
 
 
 def _sim_options(parser: ArgumentParser) -> None:
@@ -70,17 +68,16 @@ def _show(given: Namespace) -> None:
     print(printable("\n\n".join(parts)))
 
 
-def _remembered(net: Any) -> list[str]:
+def _remembered(net: Network | UnsupportedNetwork) -> list[str]:
     """Return lines on the columns that a network was trained on."""
     columns = columns_of(state_of(net)) if isinstance(net, Network) else None
     if columns is None:
         return []
     lines = ["Inputs, with their values in training:"]
     for name, categories, low, high in columns.inputs:
-        lines.append(
-            f"  {name}: {', '.join(map(label_text, categories)) or f'{low:g} to {high:g}'}"
-        )
-    classes = f" ({', '.join(map(label_text, columns.classes))})" * bool(columns.classes)
+        values = ", ".join(map(label_text, categories)) if categories else f"{low:g} to {high:g}"
+        lines.append(f"  {name}: {values}")
+    classes = f" ({', '.join(map(label_text, columns.classes))})" if columns.classes else ""
     return [*lines, f"Predicts: {', '.join(columns.targets)}{classes}"]
 
 

@@ -13,7 +13,7 @@ from nnclone.files.tables.workbook import NoSuchSheetError
 def add_reading_options(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("reading the table").add_argument
     add("--sheet", help="a sheet's name, or its number from 1")
-    add("--encoding", help="such as gbk (by default it is found from the file)")
+    add("--encoding", help="the text encoding, such as gbk (default: detected from the file)")
     add("--delimiter", help="a character, or comma, semi, tab, space or bar")
     add("--decimal", help="the decimal mark, . or ,")
     add("--header-lines", type=int, metavar="N", help="the number of lines above the data")
@@ -21,14 +21,14 @@ def add_reading_options(parser: ArgumentParser) -> None:
 
 def add_matching_options(parser: ArgumentParser) -> None:
     """Add the table, and the options that find a saved network's inputs in it."""
-    parser.add_argument("file", metavar="DATA", help="a CSV, text or Excel file, a sample per row")
+    parser.add_argument("file", metavar="DATA", help="a CSV, text or Excel file of samples")
     group = parser.add_argument_group("columns, by name or by number from 1, joined by commas")
     for flag, meaning in (
-        ("--inputs", "the inputs in the network's order, where it cannot find them by name"),
+        ("--inputs", "the inputs in the network's order, if it cannot find them by name"),
         ("--ignore", "columns to leave out"),
     ):
         group.add_argument(flag, action="append", default=[], metavar="COLUMNS", help=meaning)
-    meaning = "go on even if the inputs are plainly not on the network's scale"
+    meaning = "continue even if the inputs are clearly not on the network's scale"
     parser.add_argument("--extrapolate", action="store_true", help=meaning)
     add_reading_options(parser)
 

@@ -5,11 +5,12 @@ from __future__ import annotations
 from argparse import Namespace
 from collections.abc import Callable, Collection
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from nnclone.arrays import Array
+from nnclone.cli.parsing import Commands, new_command
 from nnclone.cli.reading import add_matching_options, read_given_table
 from nnclone.cli.saved import CHECKSUMS, add_network_options, explaining_scale, saved_model
 from nnclone.cli.writing import check_new, check_not_read
@@ -28,36 +29,36 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _SET_NOTES = {
-    "Training": "The training samples set the weights, so their measures are too good.",
-    "Validation": "The validation samples stopped the training or chose among the networks, so "
-    "their measures are somewhat too good.",
-    "Test": "The test samples had no part in training or in any choice: quote their measures.",
+    "Training": "The weights were fitted to the training samples, so these results are optimistic.",
+    "Validation": "The validation samples were used to stop the training or to choose the network, "
+    "so these results are slightly optimistic.",
+    "Test": "The test samples were not used for training or for any choice. Report these results.",
     NEW: "The new samples were not in the table that the network was trained on.",
 }
 _UNKNOWN_SETS = (
-    "The model does not record which samples it was trained on. If they are among these, the "
-    "measures are too good."
+    "The model does not record which samples it was trained on. If they are in this table, the "
+    "results are optimistic."
 )
 
 
-def add_command(subparsers: Any) -> None:
+def add_command(commands: Commands) -> None:
     """Add the command to the ``nnclone`` parser."""
     summary = "measure a saved network on a table, rank its inputs, and draw the figures"
-    parser = subparsers.add_parser("report", help=summary, description=summary)
+    parser = new_command(commands, "report", summary, _report)
     add_network_options(parser)
     add_matching_options(parser)
     add = parser.add_argument
     meaning = "the actual values (default: the columns that the network remembers)"
     add("--target", action="append", default=[], metavar="COLUMNS", help=meaning)
     methods = ("permutation", "garson", "olden")
-    add("--importance", choices=methods, default=methods[0], help="(default: permutation)")
+    meaning = "the method that ranks the inputs (default: permutation)"
+    add("--importance", choices=methods, default=methods[0], help=meaning)
     add("--out", metavar="DIR", help="also write the tables and figures into this folder")
     formats = ("docx", "xlsx", "tex", "md", "csv")
-    add("--format", choices=formats, default=formats[0], help="of the tables (default: docx)")
-    meaning = "of the table of measures; give it again for the table of importance"
+    add("--format", choices=formats, default=formats[0], help="the tables' format (default: docx)")
+    meaning = "the title of the table of measures; a second one is for the table of importance"
     add("--title", action="append", default=[], help=meaning)
     add("--force", action="store_true", help="replace files that exist")
-    parser.set_defaults(run=_report)
 
 
 def measures(net: Network, x: Array, t: Array, sets: dict[str, list[int]] | None) -> Sheet:
@@ -81,12 +82,7 @@ def _report(given: Namespace) -> None:
         if not given.extrapolate:
             check_scale(x, inputs.described, columns)
     sets = known_sets(state_of(net), x, t, getattr(model.workspace, CHECKSUMS, None))
-    try:
-        importance = input_importance(net, x, t, _fairest(sets), method=given.importance)
-    except ValueError as error:
-        if given.importance != "permutation":
-            error.add_note("On the command line, that is --importance permutation.")
-        raise
+    importance = input_importance(net, x, t, _fairest(sets), method=given.importance)
 
     ranking = f"importance-{given.importance}"
     tables = {"measures": measures(net, x, t, sets), ranking: importance.table()}

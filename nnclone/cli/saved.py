@@ -4,7 +4,7 @@ import re
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from nnclone.studies.matching import WrongScaleError
 from nnclone.toolbox.hand_scaling import is_settings, may_scale, with_hand_scaling
 
 CHECKSUMS = "sample_checksums"  # the variable by which a model knows its samples
+_Value = TypeVar("_Value")
 
 
 def _found(value: Any, place: str = "") -> Iterator[tuple[str, Any]]:
@@ -31,7 +32,7 @@ def _found(value: Any, place: str = "") -> Iterator[tuple[str, Any]]:
             yield from _found(entry, f"{place}[{position}]")
 
 
-def networks_in(workspace: Struct, filename: str) -> dict[str, Any]:
+def networks_in(workspace: Struct, filename: str) -> dict[str, Network | UnsupportedNetwork]:
     """Return a file's networks. There must be one at least."""
     kinds = Network, UnsupportedNetwork
     networks = {name: value for name, value in _found(workspace) if isinstance(value, kinds)}
@@ -64,12 +65,12 @@ class SavedModel(NamedTuple):
 
 def add_network_options(parser: ArgumentParser) -> None:
     """Add the model file and the options that `saved_model` reads."""
-    parser.add_argument("model", metavar="FILE.mat")
+    parser.add_argument("model", metavar="FILE.mat", help="the file that holds the network")
     add = parser.add_argument_group("choosing from the .mat file").add_argument
-    add("--net", metavar="NAME", help="which network, as `show` names it, if there are several")
+    add("--net", metavar="NAME", help="the network to use, if the file has several")
     meaning = "the ps struct with which a script scaled the inputs; join several by commas"
     add("--input-ps", metavar="NAME", help=meaning)
-    add("--output-ps", metavar="NAME", help="the same for the targets")
+    add("--output-ps", metavar="NAME", help="the ps struct with which it scaled the targets")
 
 
 def saved_model(given: Namespace) -> SavedModel:
@@ -90,7 +91,7 @@ def saved_model(given: Namespace) -> SavedModel:
     return SavedModel(with_hand_scaling(net, *chosen), workspace, unused)
 
 
-def _chosen(found: dict[str, Any], name: str, what: str, given: Namespace) -> Any:
+def _chosen(found: dict[str, _Value], name: str, what: str, given: Namespace) -> _Value:
     if name not in found:
         advice = printable(suggestion(name, found))
         raise ValueError(f"{given.model} has no {what} {name!r}. {advice}")

@@ -61,7 +61,7 @@ def _generalised_regression(x: Array, t: Array, spread: float = 1.0) -> Network:
 
 def _probabilistic(x: Array, t: Array, spread: float = 0.1) -> Network:
     if len(t) == 1:
-        raise ValueError("A PNN needs classes as targets. For amounts, use 'GRNN'.")
+        raise ValueError("A PNN needs classes as targets. For regression, use 'GRNN'.")
     return _scaled(newpnn, x, t, spread=spread)
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -28,11 +28,11 @@ class ClassWeights(NamedTuple):
         return weights
 
 
-def as_class_weights(given: Any, classes: tuple[str, ...]) -> ClassWeights | None:
+def as_class_weights(given: object, classes: tuple[str, ...]) -> ClassWeights | None:
     if given is None:
         return None
     if not classes:
-        raise ValueError("class_weight needs classes, but the task is a regression.")
+        raise ValueError("Class weighting needs classes, but the task is a regression.")
     if isinstance(given, str) and given == "balanced":
         return ClassWeights()
     if not isinstance(given, Mapping):
@@ -43,6 +43,6 @@ def as_class_weights(given: Any, classes: tuple[str, ...]) -> ClassWeights | Non
     weights = dict.fromkeys(classes, 1.0)
     for label, weight in given.items():
         if (name := label_text(label)) not in weights:
-            raise ValueError(f"class_weight names no class {name!r}. {suggestion(name, classes)}")
+            raise ValueError(f"There is no class {name!r} to weight. {suggestion(name, classes)}")
         weights[name] = float(_WEIGHT.checked(f"class_weight[{label!r}]", weight))
     return ClassWeights(tuple(weights.values()))

@@ -42,7 +42,7 @@ def compare(
     task: str | None = None,
     measure: str | None = None,
     stratify: bool = True,
-    groups: Any = None,
+    groups: Data = None,
     time_order: bool = False,
     class_weight: str | Mapping[Any, float] | None = None,
     divide: bool = True,
@@ -53,10 +53,10 @@ def compare(
     title: str = "",
     progress: bool | None = None,
 ) -> Comparison:
-    """Train every combination of settings under several seeds, and say which ones really differ.
+    """Train every combination of settings under several seeds, and test which ones differ.
 
     Under one seed, all settings get the same held-out samples and the same validation split, and
-    all trainers the same starting weights. The shared random stream is left alone.
+    all trainers the same starting weights. The random stream of `rng` is not changed.
 
     Parameters
     ----------
@@ -87,8 +87,8 @@ def compare(
         Needed where the targets could be either.
     measure : str
         What ranks the settings: 'accuracy', 'balanced_accuracy', 'f1' or 'auc' for classes, and
-        'rmse', 'mae', 'mape', 'r' or 'r2' for amounts. The default is accuracy, balanced accuracy
-        for unequal classes, RMSE, or R2 for several targets.
+        'rmse', 'mae', 'mape', 'r' or 'r2' for regression. The default is accuracy, balanced
+        accuracy for unequal classes, RMSE, or R2 for several targets.
     stratify : bool
         Each class keeps its share in every split.
     groups : array_like, shape (Q,)
@@ -102,10 +102,10 @@ def compare(
     matlab_scaling : bool
         True scales as `newff` does, even if the output function cannot reach the targets.
     columns : TrainingColumns
-        The names that the networks carry. A table brings its own.
+        The names that the networks carry. For a table, they come from its header.
     jobs : int
         The number of processes; -1 is one per core. By default, all cores are used once the
-        sweep proves long enough. ``joblib.parallel_config`` is obeyed.
+        work is long enough. ``joblib.parallel_config`` is obeyed.
     out : str or path
         A folder for the tables and plots. Finished runs in it are not run again.
     title : str

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import warnings
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from nnclone.arrays import Indices, as_count
@@ -167,7 +168,7 @@ class Comparison:
         }
         return figures.hidden_figure(lines, marks, self._title, display.score_label(self._study))
 
-    def plot_spread(self, thesis: Any = ()) -> Figure:
+    def plot_spread(self, thesis: Sequence[float] = ()) -> Figure:
         """Return a figure of every run's score. `thesis` marks a published one per setting."""
         label = display.score_label(self._study)
         return figures.spread_figure(self.summary, self._groups, self._title, label, thesis)
@@ -176,17 +177,14 @@ class Comparison:
         """Return a figure of the training error `against` 'epochs' or 'seconds'."""
         if against not in ("epochs", "seconds"):
             raise ValueError(f"against must be 'epochs' or 'seconds', got {against!r}.")
-        title, has_curve = (
-            self._title,
-            {row["setting"] for row in self.runs if row.get("epochs", -1) >= 0},
-        )
+        title = self._title
+        has_curve = {row["setting"] for row in self.runs if row.get("epochs", -1) >= 0}
         groups = {name: runs for name, runs in self._groups.items() if name in has_curve}
         if len(groups) > figures.MOST_CURVES:
             scored = [row for row in self.summary if row["setting"] in groups]
             scored.sort(key=lambda row: self._study.measure.sign * row["mean"])
-            groups = {
-                row["setting"]: groups[row["setting"]] for row in scored[: figures.MOST_CURVES]
-            }
+            best = [row["setting"] for row in scored[: figures.MOST_CURVES]]
+            groups = {name: groups[name] for name in best}
             title = f"The best {len(groups)} settings. {title}"
         return figures.error_figure(groups, against, title, self._measure)
 
@@ -197,9 +195,12 @@ class Comparison:
             for name, value in self.summary[0].items()
             if name in ("trainer", "hidden", "transfer", "spread") or name.startswith("param_")
             if value != "" and all(row[name] == value for row in self.summary)
-        ] + ["no validation split"] * (not study.divide)
+        ]
+        if not study.divide:
+            shared.append("no validation split")
         caption = f"{study.samples.describe()} {study.design.describe()}"
-        caption += f" Throughout: {', '.join(shared)}." * bool(shared)
+        if shared:
+            caption += f" All settings use {', '.join(shared)}."
         return Sheet(
             f"Results for {self._title}. {caption}" if self._title else caption,
             display.rows(study, self.summary),

@@ -78,7 +78,9 @@ def _check_layer(layer: Layer, number: int, is_last: bool) -> None:
     if link.function != DOTPROD or layer.net_input != NETSUM:
         raise _refuse(f"layer {number} does not form a weighted sum")
     if not (_rises(layer.transfer) or (is_last and layer.transfer.gives_probabilities)):
-        raise _refuse(f"the function {layer.transfer.name} of layer {number} does not only rise")
+        raise _refuse(
+            f"the function {layer.transfer.name} of layer {number} is not an increasing function"
+        )
 
 
 def _rises(transfer: Transfer) -> bool:

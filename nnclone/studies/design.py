@@ -1,7 +1,7 @@
 """Which samples each run trains on, and where its random numbers come from."""
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -90,12 +90,13 @@ class Design(NamedTuple):
             return self.folds * self.held_out
         if self.folds > 1:
             return self.units
-        return round(self.units * (1 - (1 - self._held_out_units / self.units) ** self.seeds))
+        never_held_out = (1 - self._held_out_units / self.units) ** self.seeds
+        return round(self.units * (1 - never_held_out))
 
     def describe(self) -> str:
         seeds, held_out = counted(self.seeds, "seed"), counted(self.held_out, "sample")
         if not self.held_out:
-            return f"{seeds}. No sample is held out, so the scores show fit, not prediction."
+            return f"{seeds}. No sample is held out, so the scores show only the fit to the data."
         if self.splitter.in_time and self.folds > 1:
             return (
                 f"Time series cross-validation under {seeds}: each of {self.folds} periods of "
@@ -103,23 +104,30 @@ class Design(NamedTuple):
             )
         if self.splitter.in_time:
             return f"{seeds}, each holding out the last {held_out}."
-        manner = ", stratified by class" * (self.splitter.strata is not None)
+        manner = "" if self.splitter.strata is None else ", stratified by class"
         if self.splitter.groups is not None:
             held_out = f"{self._held_out_units} of the {self.units} groups"
-            manner += f", with each of the {self.units} groups in one fold" * (self.folds > 1)
+            if self.folds > 1:
+                manner += f", with each of the {self.units} groups in one fold"
         if self.folds > 1:
             return f"{self.folds}-fold cross-validation under {seeds}{manner}."
         return f"{seeds}, each holding out {held_out} at random{manner}."
 
 
 def as_design(
-    samples: int, seeds: Any, folds: Any, holdout: Any, splitter: Splitter = _AT_RANDOM
+    samples: int,
+    seeds: int | None,
+    folds: int | None,
+    holdout: float | None,
+    splitter: Splitter = _AT_RANDOM,
 ) -> Design:
     """Check the user's numbers against each other and against the number of samples."""
     if folds is None:
         folds, held_out = 1, _held_out(samples, holdout)
     elif holdout is not None:
-        raise ValueError("Give folds or holdout, not both: each fold is held out in turn.")
+        raise ValueError(
+            "Give folds= or holdout=, not both, because each fold is held out in turn."
+        )
     else:
         folds = as_count(folds, "folds", least=2)
         held_out = samples // (folds + 1) if splitter.in_time else math.ceil(samples / folds)
@@ -132,15 +140,18 @@ def as_design(
     if samples - held_out < 2 or len(design.draw(1, 1).train) < 2:
         raise ValueError(
             f"Holding out {held_out} of {samples} samples leaves too few to train on. "
-            "Lower holdout, or check that samples are columns."
+            "Hold out fewer samples, or check that samples are columns."
         )
     return design
 
 
-def _held_out(samples: int, holdout: Any) -> int:
+def _held_out(samples: int, holdout: float | None) -> int:
     value = as_array(_DEFAULT_HOLDOUT if holdout is None else holdout, "holdout")
-    if value.size != 1 or not (0 <= value.item() < 1 or value.item().is_integer()) or value < 0:
+    amount = float(value.item()) if value.size == 1 else math.nan
+    if 0 < amount < 1:
+        return max(round(amount * samples), 1)
+    if amount < 0 or not amount.is_integer():
         raise ValueError(
             f"holdout must be a share below 1 or a number of samples, got {holdout!r}."
         )
-    return max(round(value.item() * samples), 1) if 0 < value < 1 else int(value.item())
+    return int(amount)

@@ -44,7 +44,7 @@ def _range_text(row: Row, low: str, high: str) -> str:
 
 
 def cost_cells(row: Row, summary: Sequence[Row]) -> dict[str, str]:
-    """Return the cells on time and mishaps. A column of noughts is left out."""
+    """Return the cells on time and on runs that went wrong. A column of zeros is left out."""
     cells = {
         name: digits(row[f"mean_{name}"], 2)
         for name in ("epochs", "neurons", "seconds")

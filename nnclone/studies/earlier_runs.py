@@ -44,7 +44,7 @@ def settle_earlier_runs(
         recorded = "accuracy" if study.samples.classes else "rmse"
         raise ValueError(
             f"An earlier version of nnclone made runs in {folder.path}, and did not record "
-            f"{study.measure.words}. To go on with them, pass measure='{recorded}'. For new runs, "
+            f"{study.measure.words}. To continue them, pass measure='{recorded}'. For new runs, "
             "choose another folder with out=."
         )
     if not changed:
@@ -66,10 +66,10 @@ def settle_earlier_runs(
 def _way_back(folder: Folder, changed: str, settings: list[Combination]) -> str:
     """Name the option that restores an earlier default."""
     if changed == STRATIFICATION and not folder.earlier_request.get(STRATIFICATION):
-        return "To go on with them, pass stratify=False (--no-stratify). "
+        return "To continue them, pass stratify=False. "
     is_older = STRATIFICATION not in folder.earlier_request
     if changed == NETWORKS and is_older and any(setting.rescales for setting in settings):
-        return "If your call has not changed, pass matlab_scaling=True (--matlab-scaling). "
+        return "If your call has not changed, pass matlab_scaling=True. "
     return ""
 
 
@@ -100,5 +100,5 @@ def _renew(folder: Folder, journal: Journal, kept: set[str]) -> None:
     )
     warn(
         f"An earlier version of nnclone made the runs in {folder.path}. {outcome} "
-        f"The earlier study is whole in {place}."
+        f"A complete copy of the earlier study is in {place}."
     )

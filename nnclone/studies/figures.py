@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 MOST_CURVES = 16
 _MOST_TICKS = 20
+_WIDE_RATIO = 30  # of the largest value to the smallest, beyond which a linear axis hides detail
 _TALLEST = 60  # inches
 
 
@@ -30,7 +31,7 @@ def _title(text: str) -> str:
 
 def _spans_decades(row: Row, known: Array) -> bool:
     is_error = measure_of(row).sign > 0
-    return bool(is_error and len(known) and 0 < 30 * known.min() < known.max())
+    return bool(is_error and len(known) and 0 < _WIDE_RATIO * known.min() < known.max())
 
 
 def hidden_figure(
@@ -44,7 +45,8 @@ def hidden_figure(
     rows = [row for line in lines.values() for row in line]
     sizes = list(dict.fromkeys(row["hidden"] for row in sorted(rows, key=_neurons)))
     # Layouts such as 10x5, and sizes of very different magnitude, stand at equal steps.
-    is_to_scale = all(isinstance(size, int) for size in sizes) and sizes[-1] <= 30 * sizes[0]
+    are_numbers = all(isinstance(size, int) for size in sizes)
+    is_to_scale = are_numbers and sizes[-1] <= _WIDE_RATIO * sizes[0]
     places = {size: size if is_to_scale else index for index, size in enumerate(sizes)}
     for index, (name, line) in enumerate(lines.items()):
         line = sorted(line, key=lambda row: places[row["hidden"]])
@@ -137,7 +139,7 @@ def error_figure(groups: dict[str, list[Row]], against: str, title: str, measure
     else:
         axes.text(0.5, 0.5, "No run was trained for an epoch.", ha="center", va="center")
     axes.grid(color="0.92")
-    style.describe(axes, _title(title), against, f"training {measure}: median and middle half")
+    style.describe(axes, _title(title), against, f"training {measure}: median and quartiles")
     return figure
 
 

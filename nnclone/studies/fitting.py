@@ -1,4 +1,4 @@
-"""`fit_network`: from samples to one trained network, with an honest test set."""
+"""`fit_network`: from samples to one trained network, with an independent test set."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -41,7 +41,7 @@ def fit_network(
     task: str | None = None,
     measure: str | None = None,
     stratify: bool = True,
-    groups: Any = None,
+    groups: Data = None,
     time_order: bool = False,
     class_weight: str | Mapping[Any, float] | None = None,
     divide: bool = True,
@@ -61,7 +61,7 @@ def fit_network(
     t : array_like, shape (U, Q) or (Q,), or the table's target columns
     restarts : int
     seed : int
-        Decides the split and the starting weights. The shared random stream is left alone.
+        Decides the split and the starting weights. The random stream of `rng` is not changed.
     holdout : float, default 0.15
         The share or the number of test samples. They have no part in scaling, training, stopping
         or any choice.
@@ -104,13 +104,15 @@ def fit_network(
             rehearse(study, settings)
     else:
         raise ValueError(
-            "seeds and folds serve to choose among several settings, but there is only one. "
-            "For more starting weights, raise restarts."
+            "Use seeds= and folds= only to choose among several settings. There is only one "
+            "setting here. To try more initial weights, use restarts=."
         )
     return best_restart(study, winner, draw, restarts)
 
 
-def _within(study: Study, chosen: Indices, seeds: Any, folds: Any, measure: Any) -> Study:
+def _within(
+    study: Study, chosen: Indices, seeds: int | None, folds: int | None, measure: str | None
+) -> Study:
     """Return the comparison that sees only the chosen samples."""
     x, t = study.samples.take(chosen)
     samples = study.samples._replace(x=x, t=t)

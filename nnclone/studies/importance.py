@@ -59,7 +59,7 @@ class Importance:
         self._sizes = np.nan_to_num(np.abs(values) if is_signed else values)
 
     def table(self) -> Sheet:
-        """Return the table. With several outputs, each has the same say in the order."""
+        """Return the table. With several outputs, each counts equally for the order."""
         largest = np.abs(self._sizes).max(axis=0)
         overall = (self._sizes / np.where(largest > 0, largest, 1)).sum(axis=1)
         rows = []

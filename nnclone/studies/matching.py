@@ -22,7 +22,7 @@ _MANY_ROWS = 10
 
 
 class WrongScaleError(ValueError):
-    """The inputs are plainly not on the network's scale."""
+    """The inputs are clearly not on the network's scale."""
 
 
 class Inputs(NamedTuple):
@@ -54,8 +54,8 @@ def find_inputs(state: State, columns: Columns, listed: list[int], ignored: list
     """Return the inputs. Which columns they are is never guessed."""
     if state.topology.input_delay or state.topology.layer_delay:
         raise ValueError(
-            "This network has delays, so its samples are no separate rows. In Python, prepare the "
-            "series with preparets, and then call sim."
+            "This network has delays, so its samples are not independent rows. In Python, "
+            "prepare the series with preparets, and then call sim."
         )
     described = described_inputs(state)
     match = _by_name if knows_names(state) else _by_order
@@ -105,13 +105,12 @@ def _by_order(
     offered = [column for column in columns.offered if takes_text or not columns.is_text[column]]
     used = [column for column in listed or offered if column not in ignored]
     if len(used) != len(described):
-        is_turned = len(columns.cells.lines) == len(described)
+        is_transposed = len(columns.cells.lines) == len(described)
+        hint = f" If samples are columns, {columns.transposing}." if is_transposed else ""
         raise ValueError(
             f"The network takes {counted(len(described), 'input')}, but {columns.cells.name} has "
             f"{len(used)} per sample. Name the inputs with {columns.option('inputs')}, or the "
-            f"other columns with {columns.option('ignore')}."
-            + f" If samples are columns, {columns.transposing}."
-            * is_turned
+            f"other columns with {columns.option('ignore')}.{hint}"
         )
     numbered = [_NUMBERED.fullmatch(column.name) for column in described]
     if listed or not all(numbered):
@@ -147,7 +146,7 @@ def outside_range(x: Array, described: tuple[InputColumn, ...]) -> Mask:
 
 
 def check_scale(x: Array, described: tuple[InputColumn, ...], columns: Columns) -> None:
-    """Refuse inputs that are plainly in other units than those of training.
+    """Refuse inputs that are clearly in other units than those of training.
 
     A value is far off if it lies several widths from the range, or is many times too small. An
     input is off if most of its values are. That is no chance if there are many such values, or if
@@ -161,7 +160,9 @@ def check_scale(x: Array, described: tuple[InputColumn, ...], columns: Columns) 
     far = is_far.sum(axis=1)
     off = np.flatnonzero(2 * far > np.isfinite(x).sum(axis=1))
     numeric = sum(not column.categories for column in described)
-    if not (len(off) > max(1, numeric / 2) or (far[off] >= _MANY_ROWS).any()):
+    most_inputs_are_off = len(off) > max(1, numeric / 2)
+    many_values_are_far = (far[off] >= _MANY_ROWS).any()
+    if not (most_inputs_are_off or many_values_are_far):
         return
     names = [name for column in described for name in column.row_names()]
     facts = [

@@ -1,7 +1,7 @@
 """What a run measures, and which measure ranks the settings."""
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -73,8 +73,10 @@ def scores(t: Array, y: Array, classifies: bool) -> dict[str, float]:
     by_target = regression_scores(t, y)
     found = {"mse": mse} | {name: float(values.mean()) for name, values in by_target.items()}
     found["rmse"] = mse**0.5
-    for target in range(len(t) if len(t) > 1 else 0):
-        found |= {f"{name}_{target + 1}": float(by_target[name][target]) for name in ("rmse", "r2")}
+    if len(t) > 1:
+        for target in range(len(t)):
+            for name in ("rmse", "r2"):
+                found[f"{name}_{target + 1}"] = float(by_target[name][target])
     return found
 
 
@@ -83,8 +85,8 @@ def has_unequal_classes(samples: Dataset) -> bool:
     return bool(samples.classes and sizes.max() > _UNEQUAL * sizes[sizes > 0].min())
 
 
-def as_measure(given: Any, samples: Dataset, design: Design) -> Measure:
-    """Return the measure that the user names, or else one that slights no class and no target."""
+def as_measure(given: str | None, samples: Dataset, design: Design) -> Measure:
+    """Return the measure that the user names, or one that is fair to all classes or targets."""
     if given is None:
         if samples.classes:
             return MEASURES["balanced_accuracy" if has_unequal_classes(samples) else "accuracy"]
@@ -95,7 +97,7 @@ def as_measure(given: Any, samples: Dataset, design: Design) -> Measure:
     known = CLASS_MEASURES if samples.classes else REGRESSION_MEASURES
     if name not in known:
         task = "classification" if samples.classes else "regression"
-        raise ValueError(f"{given!r} is no measure for {task}. {suggestion(name, known)}")
+        raise ValueError(f"{given!r} is not a measure for {task}. {suggestion(name, known)}")
     measure = MEASURES[name]
     if measure.needs and not _is_defined(name, samples, design):
         raise ValueError(

@@ -3,7 +3,6 @@
 from nnclone.arrays import Array
 from nnclone.network.network import Network, record_of, state_of
 from nnclone.optimize.record import TrainingRecord
-from nnclone.optimize.trainer import TrainParameters
 from nnclone.toolbox.examples import read_examples
 from nnclone.toolbox.preparation import make_ready
 
@@ -34,8 +33,3 @@ def prepared(net: Network, x: Array, t: Array) -> Network:
     state = state_of(net).copy()
     make_ready(state, read_examples(state, x, t))
     return Network(state)
-
-
-def parameter_spelling(name: str) -> str:
-    """Return the field of ``trainParam`` that `name` stands for, or `name` if there is none."""
-    return TrainParameters.spelling(name)

@@ -12,12 +12,12 @@ from nnclone.studies.statistics import BEST, UNDECIDED, UNRANKED, UNTESTED, WORS
 
 _MOST_NAMED = 6
 _VERDICTS = {
-    UNDECIDED: "'undecided': not significantly different from the best, which does not prove "
-    "equivalence.",
-    WORSE_HERE: "'worse here': significantly worse on this data set only.",
-    WORSE: "'worse': significantly worse, also allowing for the sampling of the data.",
-    UNRANKED: "'not ranked': some runs have no score, and the figures cover only the others.",
-    UNTESTED: "One run allows no significance test: use more seeds.",
+    UNDECIDED: "'undecided' means not significantly different from the best. This does not prove "
+    "that the settings are equivalent.",
+    WORSE_HERE: "'worse here' means significantly worse on this data set only.",
+    WORSE: "'worse' means significantly worse, even when the sampling of the data is considered.",
+    UNRANKED: "'not ranked' means that some runs have no score. Only the others are shown.",
+    UNTESTED: "A significance test needs more than one run. Use more seeds.",
 }
 
 
@@ -137,14 +137,14 @@ def _interval(study: Study, summary: Sequence[Row]) -> str:
 
 
 def _outliers(summary: Sequence[Row]) -> str:
-    spoilt = [
+    affected = [
         f"{row['setting']} ({row['outliers']} of {row['runs']} runs)"
         for row in summary
         if row["outliers"]
     ]
-    if not spoilt:
+    if not affected:
         return ""
-    named = "; ".join(spoilt) if len(spoilt) <= _MOST_NAMED else f"{len(spoilt)} settings"
+    named = "; ".join(affected) if len(affected) <= _MOST_NAMED else f"{len(affected)} settings"
     return (
         f"Outliers (modified z-score above 3.5) shift the mean of {named}, so the median is given "
         "too. They are included in the tests, and lower their power."
@@ -181,7 +181,8 @@ def _target_notes(study: Study, summary: Sequence[Row]) -> list[str]:
     best = next((row for row in summary if row["verdict"] == BEST), None)
     if len(names) > 1:
         texts.append(
-            "RMSE and MAE pool the targets in their own units, so the widest one weighs most. "
+            "RMSE and MAE pool the targets in their own units, so the target with the largest "
+            "range counts most. "
             "R2 is the mean over the targets."
         )
     if len(names) > 1 and best:
@@ -191,8 +192,8 @@ def _target_notes(study: Study, summary: Sequence[Row]) -> list[str]:
             texts[-1] += f" For {best['setting']}, its lowest was {digits(lowest)}, on {name}."
     if 0 < study.design.held_out < FEW_SAMPLES:
         texts.append(
-            "With so few samples per run, the mean RMSE is too low and R2 erratic: report the "
-            "root of mean_test_mse in the full summary."
+            "With so few test samples per run, the mean RMSE is too low and R2 is unreliable. "
+            "Report the square root of mean_test_mse, which is in summary.csv."
         )
     return texts
 
@@ -201,20 +202,22 @@ def _run_notes(study: Study, summary: Sequence[Row], runs: Sequence[Row]) -> lis
     texts = []
     if "mean_neurons" in summary[0]:
         texts.append(
-            "Settings that list neurons are designed, not trained: they use every sample that is "
-            "not held out, and their seconds are those of the design."
-            + " They use no class weights."
-            * (study.class_weights is not None)
+            "Settings that list neurons are designed and not trained. They use every sample that "
+            "is not held out, and their time is that of the design."
         )
+        if study.class_weights is not None:
+            texts[-1] += " They use no class weights."
     if "goal_met" in summary[0]:
-        texts.append("Seconds to the goal are a median. A run that misses it counts as infinite.")
+        texts.append(
+            "The time to the goal is a median. A run that misses the goal counts as infinite time."
+        )
     if any(row["untrained"] for row in summary):
         texts.append(
             "'untrained' runs never improved on their starting weights, and are scored with those. "
-            "With gradient descent, lower lr."
+            "With gradient descent, try a lower lr."
         )
     if any(row["diverged"] for row in summary):
-        texts.append("Runs that diverged are scored with their best weights before that.")
+        texts.append("Runs that diverged are scored with the best weights that they had reached.")
     if failed := [run for run in runs if has_failed(run)]:
         first = failed[0]
         texts.append(

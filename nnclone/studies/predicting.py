@@ -38,7 +38,7 @@ def predict(
     ----------
     net : Network
     table : str, path, Table or DataFrame
-        One sample in each row. Columns go by name, or by position from 0.
+        One sample in each row. Give columns by name, or by position from 0.
     inputs : str or list
         The columns for those inputs whose names the table lacks, in the network's order.
     ignore : str or list
@@ -46,14 +46,14 @@ def predict(
     input_ps, output_ps : struct, or a list of them
         The `ps` with which the inputs and the targets were scaled by hand before training.
     extrapolate : bool
-        Predict even if the inputs are plainly not on the network's scale.
+        Predict even if the inputs are clearly not on the network's scale.
     **options
         For a file: `sheet`, `encoding`, `delimiter`, `decimal` and `header_lines`.
 
     Returns
     -------
     Table, or a DataFrame with the same index for a DataFrame
-        A row for each row of `table`: the columns that are no inputs, such as an ID, then
+        A row for each row of `table`: the columns that are not inputs, such as an ID, then
         ``predicted_<target>``, for classes ``score_<class>``, and a ``note`` on missing values,
         new categories and values outside the training range. A network that does not remember
         its columns gives only ``y1``, ``y2`` and so on.

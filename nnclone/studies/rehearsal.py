@@ -26,14 +26,16 @@ def rehearse(study: Study, settings: list[Combination]) -> dict[str, Network]:
             if not is_designed(net):
                 notice_unreachable_targets(state_of(net), t)
         heard = [message for message in heard if message not in reworded]
-        out_of_reach += [name] * bool(reworded)
+        if reworded:
+            out_of_reach.append(name)
     for message in dict.fromkeys(heard):
         warn(message)
     if out_of_reach:
         notice(
             f"The output function cannot reach the targets in: {'; '.join(out_of_reach)}. The "
             "error then stays large, however good the network is. Use purelin in the output layer, "
-            "or use transfers without build and matlab_scaling: then the targets are scaled to fit."
+            "or let compare scale the targets. It does so unless you give your own builder or "
+            "matlab_scaling=True."
         )
     return networks
 
@@ -79,7 +81,7 @@ def _first_networks(study: Study, settings: list[Combination]) -> dict[str, Netw
             study.train(twin, draw)  # what train refuses, it refuses now
         networks[setting.name] = net
     if study.class_weights is not None and all(map(is_designed, networks.values())):
-        raise ValueError("class_weight has no effect, because a designed network is not trained.")
+        raise ValueError("Class weights have no effect, because a designed network is not trained.")
     with warnings.catch_warnings(action="ignore", category=NnWarning):  # they were given above
         for setting in {id(setting.builder): setting for setting in settings}.values():
             _check_seeds_matter(study, setting)

@@ -16,7 +16,7 @@ RESTARTS = 5
 
 
 def best_restart(study: Study, setting: Combination, draw: Draw, restarts: int) -> Network:
-    """Train from several starting weights on one split. The held-out samples have no say."""
+    """Train from several starting weights on one split. The held-out samples are not used."""
     study = study._replace(uses_all=True)
     networks = []
     with warnings.catch_warnings(action="ignore", category=NnWarning):

@@ -1,6 +1,6 @@
 """The data of a comparison, and whether it is a classification or a regression."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -141,12 +141,12 @@ def _evident_task(t: Array) -> str:
         shown = ", ".join(map(number_text, values[:5].tolist())) + ", ..." * (len(values) > 5)
         raise ValueError(
             f"The targets take {len(values)} values ({shown}), which could be class labels or "
-            "amounts. Pass task='classify' or task='regress'."
+            "quantities. Pass task='classify' or task='regress'."
         )
     return "regress"
 
 
-def _classes(x: Array, labels: list[Label], codes: Any) -> _Checked:
+def _classes(x: Array, labels: list[Label], codes: Indices) -> _Checked:
     names = tuple(map(label_text, labels))
     sizes = np.bincount(codes, minlength=len(names))
     if np.count_nonzero(sizes) < 2:
@@ -154,12 +154,12 @@ def _classes(x: Array, labels: list[Label], codes: Any) -> _Checked:
     if 2 * len(names) > len(codes):
         raise ValueError(
             f"The targets have {len(names)} classes in {len(codes)} samples, too few of each to "
-            "learn. Check that they are no IDs, and for amounts pass task='regress'."
+            "learn. Check that they are not IDs. If they are quantities, pass task='regress'."
         )
     spellings: dict[str, str] = {}
     for name in names:
         if (other := spellings.setdefault(name.casefold(), name)) != name:
-            notice(f"{other!r} and {name!r} count as two classes. If they are one, spell it once.")
+            notice(f"{other!r} and {name!r} count as two classes. Is one of them misspelt?")
     if (sizes == 1).any():
         notice(f"Class {names[(sizes == 1).argmax()]!r} has only one sample. Is it misspelt?")
     return x, (np.arange(len(names))[:, None] == codes).astype(np.float64), tuple(labels)

@@ -6,7 +6,7 @@ from unicodedata import normalize
 
 import numpy as np
 
-from nnclone.arrays import Array
+from nnclone.arrays import Array, Indices
 from nnclone.errors import notice
 from nnclone.files.tables.cells import TEXT, Mask
 from nnclone.files.tables.columns import IN_MEMORY, Columns, Names, as_columns, is_table
@@ -44,15 +44,15 @@ def read_samples(
     Parameters
     ----------
     table : str, path, Table or DataFrame
-        One sample in each row. Columns go by name, or by position from 0.
+        One sample in each row. Give columns by name, or by position from 0.
     target : str or list
         What to predict.
     inputs, ignore : str or list
-        The inputs, or the columns that are none. By default all other columns are inputs.
+        The inputs, or the columns to leave out. By default all other columns are inputs.
     categorical : str or list
         Inputs whose values each become an input of 0 or 1.
     group : str
-        Rows with the same value here are never split between training and test. It is no input,
+        Rows with the same value here are never split between training and test. It is not an input,
         unless `inputs` or `categorical` lists it.
     task : {'classify', 'regress'}
         Needed where the target could be either.
@@ -76,10 +76,8 @@ def read_samples(
     targets = columns.find(target, "target")
     if not targets:
         raise ValueError("target must name the column that is to be predicted.")
-    named, with_categories = (
-        columns.find(inputs, "inputs"),
-        columns.find(categorical, "categorical"),
-    )
+    named = columns.find(inputs, "inputs")
+    with_categories = columns.find(categorical, "categorical")
     grouping = columns.find(group, "group")
     if len(grouping) > 1:
         raise ValueError(f"{columns.option('group')} takes one column, but got {len(grouping)}.")
@@ -88,7 +86,7 @@ def read_samples(
     used = _input_columns(columns, named, ignored, targets, with_categories)
 
     has_labels = _has_labels(columns, targets, task)
-    labelled = with_categories + only_groups + targets * has_labels
+    labelled = with_categories + only_groups + (targets if has_labels else [])
     columns.check_numbers([column for column in used + targets if column not in labelled])
     rows = _complete_rows(columns, used + targets + grouping, labelled, drop_missing)
     described = {i: _described(columns, i, rows, i in with_categories) for i in used}
@@ -151,10 +149,8 @@ def _input_columns(
 ) -> list[int]:
     if both := set(targets) & {*named, *categorical}:
         raise ValueError(f"{columns.mention(both.pop())} cannot be both a target and an input.")
-    left_out = {*targets, *ignored}
-    inputs = [
-        i for i in dict.fromkeys((named or columns.offered) + categorical) if i not in left_out
-    ]
+    candidates = dict.fromkeys((named or columns.offered) + categorical)
+    inputs = [column for column in candidates if column not in targets + ignored]
     if not inputs:
         raise ValueError(f"{columns.cells.name} has no column left for the inputs.")
     for column in inputs:
@@ -170,7 +166,7 @@ def _input_columns(
             )
         if not named and len(inputs) > 1 and columns.looks_like_id(column):
             raise ValueError(
-                f"{where} looks like a row number or an ID, which can give the answer away. Leave "
+                f"{where} looks like a row number or an ID, which can reveal the target. Leave "
                 f"it out with {ignore}, or keep it by listing the inputs with "
                 f"{columns.option('inputs')}."
             )
@@ -196,7 +192,7 @@ def _complete_rows(columns: Columns, used: list[int], labelled: list[int], drop:
     row, position = np.argwhere(unknown)[0]
     cells, column = columns.cells, used[position]
     word = cells.word(row, column)
-    fault = "is not a number" if cells.kinds[row, column] == TEXT else "is no usable value"
+    fault = "is not a number" if cells.kinds[row, column] == TEXT else "cannot be used"
     problem = (
         f"{cells.place(row, column)}: {f'{word!r} {fault}' if word else 'the cell is empty'}. "
         f"Rows with a missing value: {incomplete.sum()} of {len(incomplete)}."
@@ -221,7 +217,7 @@ def _notice_copies(columns: Columns, inputs: list[int], t: Any, rows: Mask) -> N
         if (values == values[first][codes]).all() and len(set(values[first])) == len(classes):
             notice(
                 f"{columns.mention(column)} has one value for each value of the target, so it "
-                "gives the answer away. If it is a copy, leave it out with "
+                "reveals the target. If it is a copy, leave it out with "
                 f"{columns.option_for('ignore', column)}."
             )
 
@@ -242,7 +238,7 @@ def _described(columns: Columns, column: int, rows: Mask, has_categories: bool) 
     return InputColumn(columns.name(column), tuple(categories))
 
 
-def _notice_misspelt(where: str, categories: list[str], sizes: Any) -> None:
+def _notice_misspelt(where: str, categories: list[str], sizes: Indices) -> None:
     spellings: dict[str, str] = {}
     for name in categories:
         key = normalize("NFKC", name).casefold().rstrip(".")

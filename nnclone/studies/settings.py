@@ -3,7 +3,7 @@
 import inspect
 import itertools
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -12,11 +12,12 @@ from nnclone.errors import NnWarning, suggestion
 from nnclone.files.tables.cells import number_text
 from nnclone.functions.transfer import TRANSFERS
 from nnclone.network.network import Network
+from nnclone.optimize.trainer import TrainParameters
 from nnclone.optimize.trainers import TRAINERS
 from nnclone.parameters import POSITIVE, Rule, as_list
 from nnclone.stream import private_stream
 from nnclone.studies.builders import BUILDERS, Builder, backpropagation
-from nnclone.studies.networks import is_designed, is_trained, parameter_spelling, prepared
+from nnclone.studies.networks import is_designed, is_trained, prepared
 from nnclone.toolbox.radial import quiet_designs
 from nnclone.toolbox.rescaling import squared_unit
 
@@ -92,7 +93,7 @@ def _own(params: Mapping[str, Any], trainer: str | None) -> dict[str, Any]:
     return {name: value for name, value in params.items() if name in fields}
 
 
-def sizes_text(sizes: Any) -> str:
+def sizes_text(sizes: Iterable[int]) -> str:
     """Write 10x5, because a spreadsheet would read 10-5 as a date."""
     return "x".join(map(str, sizes)) or "0"
 
@@ -123,7 +124,9 @@ def cross(build: Any, axes: Axes, examples: tuple[Array, Array]) -> list[Combina
         layouts = [(10,) if sizes is None else sizes for sizes in layouts]
     values = _parameter_values(axes.params, trainers)
 
-    def combination(label: str, trainer: Any, shape: tuple[Any, ...], given: Any) -> Combination:
+    def combination(
+        label: str, trainer: str | None, shape: tuple[Any, ...], given: Any
+    ) -> Combination:
         builder, own = builders[label], _own(given, trainer)
         sizes, names, spread = (
             value if _takes(builder, keyword) else None
@@ -165,7 +168,7 @@ def _designed(firsts: dict[str, Combination], examples: tuple[Array, Array]) -> 
     return labels
 
 
-def value_text(value: Any) -> str:
+def value_text(value: object) -> str:
     return number_text(value) if isinstance(value, float) else str(value)
 
 
@@ -191,7 +194,7 @@ def _builders(build: Any, **axes: Any) -> dict[str, Builder]:
     return builders
 
 
-def _builder_name(entry: Any) -> str:
+def _builder_name(entry: object) -> str:
     if not isinstance(entry, str):
         raise TypeError(
             "A list for build holds names, such as ['BP', 'RBF']. To add a function of your own, "
@@ -247,7 +250,7 @@ def _parameter_values(params: Any, trainers: list[Any]) -> dict[str, list[Any]]:
         raise TypeError(f"params must be a dict such as {{'lr': [0.01, 0.1]}}, got {params!r}.")
     values = {}
     for given_name, given in (params or {}).items():
-        name = parameter_spelling(given_name)
+        name = TrainParameters.spelling(given_name)
         check = partial(_parameter_rule(name, trainers).checked, f"trainParam.{name}")
         values[name] = _axis([] if given is None else given, f"params[{name!r}]", check)
     return values

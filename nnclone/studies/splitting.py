@@ -80,7 +80,7 @@ class Splitter(NamedTuple):
 def as_splitter(samples: Dataset, stratify: bool, groups: Any, time_order: bool) -> Splitter:
     if time_order:
         if groups is not None:
-            raise ValueError("Give groups or time_order, not both.")
+            raise ValueError("Give groups= or time_order=True, not both.")
         return Splitter(in_time=True)
     strata = None
     if samples.classes and stratify:

@@ -86,11 +86,15 @@ def _wilson(share: float, count: int) -> tuple[float, float]:
 def outliers(scores: Array) -> int:
     """Count the runs that lie far from the others, if they spoil the mean."""
     known = scores[~np.isnan(scores)]
-    if len(known) < 3 or abs(known.mean() - (median := np.median(known))) <= _SPOILT * abs(median):
+    if len(known) < 3:
+        return 0
+    median = np.median(known)
+    if abs(known.mean() - median) <= _SPOILT * abs(median):
         return 0
     distances = np.abs(known - median)
     # Where most runs tie, as accuracies do, the median distance is 0 and the mean one stands in.
-    return int(np.count_nonzero(distances > _OUTLIER * (np.median(distances) or distances.mean())))
+    usual_distance = np.median(distances) or distances.mean()
+    return int(np.count_nonzero(distances > _OUTLIER * usual_distance))
 
 
 def paired_p(differences: Array, overlap: float, degrees: int) -> float:
@@ -106,6 +110,12 @@ def paired_p(differences: Array, overlap: float, degrees: int) -> float:
         return 0.5**degrees
     t = abs(differences.mean()) / _standard_error(differences, overlap)
     return float(2 * stats.t.sf(t, degrees))
+
+
+def _verdict(p_new_data: float, p_these_samples: float) -> str:
+    if p_new_data < LEVEL:
+        return WORSE
+    return WORSE_HERE if p_these_samples < LEVEL else UNDECIDED
 
 
 def verdicts(losses: Array, design: Design) -> list[dict[str, Any]]:
@@ -127,7 +137,6 @@ def verdicts(losses: Array, design: Design) -> list[dict[str, Any]]:
                 by_split = _by_split(differences, design)
                 p_new = paired_p(by_split, design.overlap, degrees_of_freedom(design))
                 p_new = float(np.minimum(pairs * p_new, 1))
-            verdict = WORSE if p_new < LEVEL else WORSE_HERE if p_here < LEVEL else UNDECIDED
-            verdict = verdict if len(own) > 1 else UNTESTED
+            verdict = _verdict(p_new, p_here) if len(own) > 1 else UNTESTED
         results.append({"verdict": verdict, "p_new_data": p_new, "p_these_samples": p_here})
     return results

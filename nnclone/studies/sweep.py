@@ -2,7 +2,7 @@
 
 A run depends only on its setting, seed and fold, so the place where it is made changes no result.
 Unless the user chooses, runs begin in this process, and the rest go to workers once the time so far
-shows that this pays. Whatever the workers cannot do is then done here after all.
+shows that this is faster. Whatever the workers cannot do is then done here after all.
 """
 
 import math
@@ -32,7 +32,7 @@ _REGISTRIES: tuple[Registry[Any], ...] = (TRAINERS, TRANSFERS, PERFORMANCES)
 _BUILT_IN = [set(registry.entries) for registry in _REGISTRIES]
 
 
-def check_jobs(jobs: Any) -> None:
+def check_jobs(jobs: object) -> None:
     if jobs is not None and (not hasattr(jobs, "__index__") or jobs == 0):
         raise ValueError(f"jobs must be a whole number from 1, or -1 for all cores, got {jobs!r}.")
 
@@ -60,12 +60,12 @@ def sweep(
     with bar, warnings.catch_warnings():
         warnings.filterwarnings("ignore", module="joblib")  # its count of tasks left by Ctrl-C
         if jobs is None and not workers.is_configured():
-            _run_where_it_pays(study, todo, networks, keep_and_count)
+            _run_where_fastest(study, todo, networks, keep_and_count)
         else:
             _run_on_workers(study, todo, jobs, keep_and_count)
 
 
-def _run_where_it_pays(
+def _run_where_fastest(
     study: Study, todo: Sequence[Job], networks: dict[str, Network], keep: Keep
 ) -> None:
     # A run with a time limit would get less done on a busy machine.
@@ -84,7 +84,7 @@ def _run_where_it_pays(
             continue
         keep(_with_our_functions([], study.run, *left.pop(key)))
         seconds_left = (time.perf_counter() - start) / count * len(left)
-        if workers.repay(min(cores, len(left)), seconds_left):
+        if workers.save_time(min(cores, len(left)), seconds_left):
             if _workers_build_alike(study, list(left.values()), networks, cores):
                 with suppress(ChildProcessError):
                     _run_on_workers(study, list(left.values()), cores, keep_success)

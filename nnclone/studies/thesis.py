@@ -178,8 +178,8 @@ def _protocol(seeds: int, divide: bool) -> str:
 
 def _key(rows: list[Row]) -> str:
     return (
-        "'below/equal/above' counts our runs against the thesis's figure. Epochs and seconds are "
-        f"means per run. {notes.verdict_key(rows)}"
+        "'below/equal/above' counts our runs that are below, equal to and above the thesis's "
+        f"result. Epochs and seconds are means per run. {notes.verdict_key(rows)}"
     )
 
 

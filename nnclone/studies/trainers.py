@@ -1,24 +1,20 @@
-"""All batch trainers on a few typical problems: the tables of "Choosing a trainer"."""
+"""All batch trainers on a few typical problems, for ``nnclone trainers``."""
 
 import math
 import os
 import platform
 from collections.abc import Callable, Iterator
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from nnclone.arrays import Array
-from nnclone.files.atomic import FileName, atomic_write
 from nnclone.optimize.trainers import BUILT_IN_TRAINERS
 from nnclone.studies import display
 from nnclone.studies.comparing import compare
 from nnclone.studies.formats import Sheet, counted, digits
 from nnclone.studies.runs import Row
 from nnclone.toolbox.datasets import bodyfat_dataset, iris_dataset, wine_dataset
-
-START, END = "<!-- measured: start -->", "<!-- measured: end -->"
 
 
 def _sine() -> tuple[Array, Array]:
@@ -46,7 +42,7 @@ class Benchmark(NamedTuple):
     seed_share: float = 1.0
 
 
-def _race(hidden: list[int], goal: float) -> dict[str, Any]:
+def _until_goal(hidden: list[int], goal: float) -> dict[str, Any]:
     """Train on all samples until the goal."""
     params = {"goal": goal, "epochs": 2000}
     return {"hidden": [hidden], "params": params, "holdout": 0, "divide": False, "task": "regress"}
@@ -56,16 +52,18 @@ PROBLEMS = {
     "Sine": Benchmark(
         "Two periods at 41 points, 1-5-1, to an mse of 0.002 within 2000 epochs",
         _sine,
-        _race([5], 0.002),
+        _until_goal([5], 0.002),
     ),
     "Parity": Benchmark(
-        "3 bits, 3-10-10-1, to an mse of 0.001 within 2000 epochs", _parity, _race([10, 10], 0.001)
+        "3 bits, 3-10-10-1, to an mse of 0.001 within 2000 epochs",
+        _parity,
+        _until_goal([10, 10], 0.001),
     ),
     "Body fat": Benchmark("252 samples, 13-10-1", bodyfat_dataset, {"hidden": 10}),
     "Wine": Benchmark("178 samples, 13-10-3", wine_dataset, {"hidden": 10}),
     "Iris": Benchmark("150 samples, 4-10-3", iris_dataset, {"hidden": 10}),
     "Large": Benchmark(
-        "8000 made-up samples in 5 classes, 40-40-5 (1845 weights). No epoch starts after 0.5 s",
+        "8000 synthetic samples in 5 classes, 40-40-5 (1845 weights). No epoch starts after 0.5 s",
         _large,
         {"hidden": 40, "params": {"time": 0.5}},
         seed_share=0.25,
@@ -81,14 +79,18 @@ def measure(name: str, seeds: int) -> Sheet:
     options: dict[str, Any] = dict(problem.options, stratify=False, matlab_scaling=True, jobs=1)
     rows = compare(*problem.data(), trainers=BUILT_IN_TRAINERS, seeds=seeds, **options).summary
     if "goal_met" in rows[0]:
-        rows.sort(
-            key=lambda r: (np.nan_to_num(r["median_seconds_to_goal"], nan=np.inf), -r["goal_met"])
-        )
+        rows.sort(key=_speed_rank)
     else:
         rows.sort(key=lambda row: row["mean"], reverse=display.is_accuracy(rows[0]))
     return Sheet(
         f"{problem.caption}; {counted(seeds, 'seed')}.", [_cells(row, rows) for row in rows]
     )
+
+
+def _speed_rank(row: Row) -> tuple[float, float]:
+    """Order by the time to the goal, and then by how many runs met it."""
+    seconds = row["median_seconds_to_goal"]
+    return math.inf if math.isnan(seconds) else seconds, -row["goal_met"]
 
 
 def _cells(row: Row, rows: list[Row]) -> dict[str, str]:
@@ -112,18 +114,3 @@ def sections(seeds: int) -> Iterator[str]:
         f"Python {platform.python_version()}, NumPy {version('numpy')} and "
         f"SciPy {version('scipy')}.\n"
     )
-
-
-def split_page(page: FileName) -> tuple[str, str]:
-    """Return what a Markdown page has before and after its measured tables."""
-    before, _, rest = Path(page).read_text(encoding="utf-8").partition(START)
-    _, found, after = rest.partition(END)
-    if not found:
-        raise ValueError(f"{page} needs the lines {START} and {END} around the tables.")
-    return before, after
-
-
-def update_page(page: FileName, tables: str) -> None:
-    before, after = split_page(page)
-    with atomic_write(page) as file:
-        file.write(f"{before}{START}\n\n{tables}\n{END}{after}".encode())

@@ -33,7 +33,7 @@ def free_cores() -> int:
     return 1 if is_worker or getattr(sys, "frozen", False) else int(cpu_count())
 
 
-def repay(workers: int, seconds: float) -> bool:
+def save_time(workers: int, seconds: float) -> bool:
     """Tell whether so many workers save more than their start costs, on so much work."""
     return workers > 1 and seconds * (1 - 1 / workers) > _SECONDS_TO_START
 
