@@ -28,7 +28,7 @@ _SILENT = {"tic", "toc", "rng", "warning", "fprintf", "mkdir", "quit", "exit", "
 _DELETED = Code(c.library("DELETED"))
 
 
-def assignment(scope: Scope, statement: syntax.Assignment) -> None:
+def assignment(scope: Scope, statement: syntax.AssignmentStatement) -> None:
     targets, node = statement.targets, statement.value
     if not targets:
         _bare(scope, node, statement.shows)

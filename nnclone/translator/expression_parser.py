@@ -114,7 +114,7 @@ class ExpressionParser:
                 arguments = self._arguments(")" if kind == "(" else "}")
                 value = syntax.Index(value, arguments, kind == "{", has_end=self._ends > ends)
             elif self.accept("("):
-                value = syntax.Field(value, syntax.Group(self._enclosed()))
+                value = syntax.Field(value, syntax.Parenthesized(self._enclosed()))
             else:
                 value = syntax.Field(value, syntax.Text(self.expect("name").text))
         return value
@@ -132,14 +132,14 @@ class ExpressionParser:
                 self._ends += 1
                 return syntax.End()
             case "(":
-                return syntax.Group(self._enclosed())
+                return syntax.Parenthesized(self._enclosed())
             case "[" | "{":
                 return self._brackets(token)
             case "@" if self.accept("("):
                 self._deepen(4)
                 return syntax.Lambda(self.names(")"), self.expression())
             case "@":
-                return syntax.Handle(self.expect("name").text)
+                return syntax.NamedFunction(self.expect("name").text)
         self.position -= 1
         return self.unexpected("a value")
 
@@ -186,7 +186,7 @@ class ExpressionParser:
 
     def _brackets(self, opener: Token) -> Expression:
         closer = "]" if opener.kind == "[" else "}"
-        rows: list[syntax.Row] = []
+        rows: list[syntax.LiteralRow] = []
         starts_row, last_line = True, opener.line
         while not self.accept(closer):
             if self.accept(";", "\n"):
@@ -198,7 +198,7 @@ class ExpressionParser:
             if rows:
                 self._take_comments(rows[-1], last_line, token.line)
             if starts_row:
-                rows.append(syntax.Row([], starts_line=token.line > last_line))
+                rows.append(syntax.LiteralRow([], starts_line=token.line > last_line))
             elif not token.after_blank and self.tokens[self.position - 1].kind != ",":
                 self.unexpected("a comma or a blank")
             if token.kind == "~" and self.peek().kind in (",", "]"):
@@ -209,7 +209,7 @@ class ExpressionParser:
             starts_row, last_line = False, self.tokens[self.position - 1].line
         return syntax.Brackets(rows, braces=closer == "}")
 
-    def _take_comments(self, row: syntax.Row, first: int, stop: int) -> None:
+    def _take_comments(self, row: syntax.LiteralRow, first: int, stop: int) -> None:
         for line in range(first, stop):
             if comment := self.lexer.comments.pop(line, None):
                 row.comments.append(comment)

@@ -55,7 +55,7 @@ def _value(scope: Scope, node: Expression, spreads: bool) -> Code:
             return (
                 call("String", text, fact=Fact(OTHER, text=node.value)) if node.is_string else text
             )
-        case syntax.Group():
+        case syntax.Parenthesized():
             return replace(value(scope, node.inner), is_grouped=True)
         case syntax.Unary():
             return operators.unary(node.operator, value(scope, node.operand))
@@ -68,7 +68,7 @@ def _value(scope: Scope, node: Expression, spreads: bool) -> Code:
             return literals.cell(
                 [[scope.kept(x, inside=True) for x in row] for row in entries], node.rows
             )
-        case syntax.Handle():
+        case syntax.NamedFunction():
             return calls.handle(scope, node.name)
         case syntax.Lambda():
             return _lambda(scope, node)
@@ -82,7 +82,7 @@ def _value(scope: Scope, node: Expression, spreads: bool) -> Code:
 
 def condition(scope: Scope, node: Expression) -> Code:
     """Translate the test of ``if`` or ``while``, where ``&`` and ``|`` stop early."""
-    if isinstance(node, syntax.Group):
+    if isinstance(node, syntax.Parenthesized):
         return replace(condition(scope, node.inner), is_grouped=True)
     if isinstance(node, syntax.Binary) and node.operator == "&":
         return operators.both("&", condition(scope, node.left), condition(scope, node.right))

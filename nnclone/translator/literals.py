@@ -25,7 +25,7 @@ from nnclone.translator.facts import (
     scalar,
 )
 from nnclone.translator.linear import ONE, ZERO, Linear, at_most
-from nnclone.translator.syntax import Row
+from nnclone.translator.syntax import LiteralRow
 
 _LONGEST_NAME = 1000  # text is followed only for the names of files and functions
 EMPTY = Code(f"{NP}.zeros((0, 0))", facts.EMPTY)
@@ -41,7 +41,7 @@ def number(text: str) -> Code:
     return Code(text + ".0" if text.isdigit() else text, literal(value))
 
 
-def _laid_out(texts: list[str], rows: list[Row]) -> str:
+def _laid_out(texts: list[str], rows: list[LiteralRow]) -> str:
     """Join the texts of rows with commas. Rows that had their own lines keep them."""
     if not any(row.starts_line or row.comments for row in rows):
         return ", ".join(texts)
@@ -54,7 +54,7 @@ def _laid_out(texts: list[str], rows: list[Row]) -> str:
     return "\n".join(lines) + "\n"
 
 
-def cell(entries: list[list[Code]], rows: list[Row]) -> Code:
+def cell(entries: list[list[Code]], rows: list[LiteralRow]) -> Code:
     """Return ``{a, b; c, d}``. The entries must be safe to keep."""
     flat = [entry for row in entries for entry in row]
     kinds = SERIES if all(entry.fact.only(REAL) for entry in flat) else CELL
@@ -73,7 +73,7 @@ def cell(entries: list[list[Code]], rows: list[Row]) -> Code:
     return Code(text, fact, parts=parts | FOREIGN if is_shared else parts)
 
 
-def matrix(entries: list[list[Code]], rows: list[Row]) -> Code:
+def matrix(entries: list[list[Code]], rows: list[LiteralRow]) -> Code:
     """Return ``[a, b; c, d]``."""
     flat = [entry for row in entries for entry in row]
     if not flat:

@@ -13,10 +13,10 @@ _DEEPEST = 18  # Python allows 20 nested blocks
 
 def parse(text: str, path: Path) -> Block:
     """Return the statements of a file, with its functions, comments and blank lines."""
-    return _Parser(Lexer(text, path)).file()
+    return _StatementParser(Lexer(text, path)).file()
 
 
-class _Parser(ExpressionParser):
+class _StatementParser(ExpressionParser):
     def __init__(self, lexer: Lexer) -> None:
         super().__init__(lexer)
         self._next_line = 1  # the first line whose comment is not yet in the tree
@@ -116,7 +116,7 @@ class _Parser(ExpressionParser):
                 if not isinstance(syntax.split_chain(target)[0], syntax.Name | syntax.Ignored):
                     self.fail("The left side of '=' must be a variable, or a part of one.", first)
             value = self.expression()
-        return syntax.Assignment(targets, value, shows=self.token.kind != ";")
+        return syntax.AssignmentStatement(targets, value, shows=self.token.kind != ";")
 
     def _clauses(self, opener: Token, first: Token, further: str, last: str) -> list[syntax.Clause]:
         clauses = []

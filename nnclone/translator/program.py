@@ -220,7 +220,7 @@ def _load_or_error(name: str, words: list[str]) -> Any:
 
 def _called_name(statement: syntax.Statement) -> str | None:
     """Return the name in a statement such as ``setup``, ``setup()`` or ``run setup.m``."""
-    if not isinstance(statement, syntax.Assignment) or statement.targets:
+    if not isinstance(statement, syntax.AssignmentStatement) or statement.targets:
         return None
     match statement.value:
         case syntax.Name(name) | syntax.Index(syntax.Name(name), []):

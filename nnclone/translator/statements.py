@@ -63,7 +63,7 @@ def _raises(scope: Scope, statement: syntax.Statement, first_refusal: int) -> bo
 
 def _simple(scope: Scope, statement: syntax.Statement) -> None:
     start, first_refusal = len(scope.lines), len(scope.refusals)
-    if isinstance(statement, syntax.Assignment):
+    if isinstance(statement, syntax.AssignmentStatement):
         assignments.assignment(scope, statement)
     elif isinstance(statement, syntax.Jump):
         _jump(scope, statement.word)

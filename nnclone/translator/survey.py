@@ -5,7 +5,7 @@ from collections import Counter
 from nnclone.translator import syntax
 
 
-def assigned_names(*nodes: syntax.Node) -> dict[str, int]:
+def assigned_names(*nodes: syntax.Construct) -> dict[str, int]:
     """Return each assigned name, with the most steps that follow it on a left side."""
     depths: dict[str, int] = {}
     waiting = list(nodes)
@@ -14,7 +14,7 @@ def assigned_names(*nodes: syntax.Node) -> dict[str, int]:
         waiting += [child for child in syntax.children(node) if isinstance(child, syntax.Statement)]
         if isinstance(node, syntax.For | syntax.Try) and node.name:
             depths.setdefault(node.name, 0)
-        for target in node.targets if isinstance(node, syntax.Assignment) else ():
+        for target in node.targets if isinstance(node, syntax.AssignmentStatement) else ():
             start, steps = syntax.split_chain(target)
             if isinstance(start, syntax.Name):
                 depths[start.name] = max(depths.get(start.name, 0), len(steps))
@@ -49,7 +49,7 @@ def name_uses(body: syntax.Block) -> tuple[dict[str, int], set[str]]:
 
 def is_read_outside(nodes: syntax.Block, name: str) -> bool:
     """Say whether a name is used anywhere but inside a loop over it."""
-    waiting: list[syntax.Node] = list(nodes)
+    waiting: list[syntax.Construct] = list(nodes)
     while waiting:
         node = waiting.pop()
         if isinstance(node, syntax.Name) and node.name == name:

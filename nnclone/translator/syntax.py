@@ -19,11 +19,11 @@ class ScriptSyntaxError(ValueError):
         return f"{self.path.name}, line {self.line}, column {self.column}: {self.reason}"
 
 
-class Node:
+class Construct:
     """Any part of the tree."""
 
 
-class Expression(Node):
+class Expression(Construct):
     pass
 
 
@@ -56,7 +56,7 @@ class Ignored(Expression):
 
 
 @dataclass
-class Group(Expression):
+class Parenthesized(Expression):
     inner: Expression
 
 
@@ -95,7 +95,7 @@ class Field(Expression):
 
 
 @dataclass
-class Row(Node):
+class LiteralRow(Construct):
     entries: list[Expression]
     starts_line: bool = False
     comments: list[str] = field(default_factory=list)
@@ -103,12 +103,12 @@ class Row(Node):
 
 @dataclass
 class Brackets(Expression):
-    rows: list[Row]
+    rows: list[LiteralRow]
     braces: bool = False
 
 
 @dataclass
-class Handle(Expression):
+class NamedFunction(Expression):
     name: str
 
 
@@ -119,7 +119,7 @@ class Lambda(Expression):
 
 
 @dataclass(eq=False)
-class Statement(Node):
+class Statement(Construct):
     line: int = field(default=0, kw_only=True)
     comment: str | None = field(default=None, kw_only=True)  # at the end of its line
     is_continued: bool = field(default=False, kw_only=True)
@@ -135,7 +135,7 @@ class Comment(Statement):
 
 
 @dataclass(eq=False)
-class Assignment(Statement):
+class AssignmentStatement(Statement):
     """An assignment, or a bare expression if there are no targets."""
 
     targets: list[Expression]
@@ -208,15 +208,15 @@ class Function(Statement):
     body: Block
 
 
-def children(node: Node) -> Iterator[Node]:
+def children(node: Construct) -> Iterator[Construct]:
     for value in vars(node).values():
-        if isinstance(value, Node):
+        if isinstance(value, Construct):
             yield value
         elif isinstance(value, list):
-            yield from (entry for entry in value if isinstance(entry, Node))
+            yield from (entry for entry in value if isinstance(entry, Construct))
 
 
-def walk(*nodes: Node) -> Iterator[Node]:
+def walk(*nodes: Construct) -> Iterator[Construct]:
     """Give these nodes and all that they contain, in no fixed order."""
     waiting = list(nodes)
     while waiting:
