@@ -1,10 +1,13 @@
 """How MATLAB's values are held."""
 
+from importlib import import_module
+
 import numpy as np
 import pytest
 
 from nnclone import Cell, Struct, feedforwardnet
-from nnclone.matlab import values as v
+
+v = import_module("nnclone.matlab.values")  # the attribute of that name is MATLAB's function
 
 CASES = [
     (3, (1, 1), "double"),

@@ -76,8 +76,8 @@ def run(  # type: ignore[misc]
     >>> from nnclone import run
     >>> _ = Path('squares.m').write_text('x = (1:3).^2; last = x(end);')
     >>> workspace = run('squares.m')
-    >>> workspace.x.tolist(), workspace.last
-    ([[1.0, 4.0, 9.0]], 9.0)
+    >>> print(workspace.x, workspace.last)
+    [[1. 4. 9.]] 9.0
     """
     if (seeds is None) != (not report):
         raise ValueError("Give the number of seeds and the variables to report together.")
