@@ -90,7 +90,7 @@ def test_line_specs(text, spec):
         (lambda: g.plot(ROW, "rq"), "not a line spec"),
         (lambda: g.plot(ROW, "LineWidht", 2), "Did you mean 'LineWidth'"),
         (lambda: g.plot(ROW, "Color", ROW), "from 0 to 1"),
-        (lambda: g.xlim(np.array([[2, 1]])), "two rising numbers"),
+        (lambda: g.xlim(np.array([[2, 1]])), "the smaller first"),
         (lambda: g.subplot(2, 2, 5), "no tile 5"),
         (lambda: g.histogram(ROW).Values, "MATLAB may choose other bins"),
         (lambda: g.delete("data.mat"), "does not delete files"),

@@ -36,7 +36,7 @@ def test_one_output_unless_more_are_asked_for():
     assert m.iris_dataset().shape == m.mapminmax(X).shape == m.premnmx(X, T).shape == (4, 150)
     assert len(m.premnmx(X, T, nargout=6)) == 6
     assert m.trainlm(m.newff(X, T, 1), X, T, nargout=2)[1].trainFcn == "trainlm"
-    with pytest.raises(ValueError, match="2 output"):
+    with pytest.raises(ValueError, match="asked for 3 outputs, but gives 2"):
         m.iris_dataset(nargout=3)
 
 

@@ -211,7 +211,11 @@ def chain(
     code = _steps(scope, code, steps, spreads or several)
     if several and code.is_spread:
         return [Code(f"{code.text[1:]}[:{nargout}]", shares=FOREIGN, parts=code.parts)]
-    return [scope.refuse("The right side gives only one value.") if several else code]
+    return [
+        scope.refuse("The left side has several variables, but the right side gives one value.")
+        if several
+        else code
+    ]
 
 
 def _dotted_function(name: str, steps: list[Index | Field]) -> tuple[str, list[Expression]]:

@@ -87,7 +87,7 @@ def _jump(scope: Scope, word: str) -> None:
         exits.append(dict(scope.variables))
         scope.emit(word)
     elif word != "return":
-        scope.refuse(f"{word} stands outside a loop.")
+        scope.refuse(f"{word} can be used only inside a loop.")
     elif scope.path != scope.file.path:
         scope.refuse("return is not supported in a script that another script calls.")
     else:

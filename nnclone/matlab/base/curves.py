@@ -109,7 +109,7 @@ def interp1(*arguments: Any) -> Any:
     knots = np.arange(1.0, len(values) + 1) if x is None else _vector(x, "x")
     order, points = knots.argsort(), flat(query)
     if len(knots) != len(values) or len(knots) < 2 or not np.all(np.diff(knots[order]) > 0):
-        raise ValueError("interp1 needs two or more different x, and a value for each.")
+        raise ValueError("interp1 needs two or more different values of x, and a y for each.")
     result = _interpolated(knots[order], values[order], points, method)
     if isinstance(outside, str):
         choice("interp1", outside, "extrap")

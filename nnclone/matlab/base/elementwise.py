@@ -137,7 +137,7 @@ def _sine_of_degrees(x: AnyArray) -> Any:
 
 def _factorial(x: AnyArray) -> Any:
     if np.any((x < 0) | (x != np.floor(x))):
-        raise ValueError("factorial needs whole numbers from 0.")
+        raise ValueError("factorial needs whole numbers that are not negative.")
     known = np.array([*(float(math.factorial(n)) for n in range(171)), np.inf])
     return known[np.minimum(x, 171).astype(np.intp)]
 

@@ -80,7 +80,7 @@ def categorical(x: Any, values: Any = None, names: Any = None) -> Any:
     if names is None and class_of(levels) == "logical":
         known = [{"0": "false", "1": "true"}[name] for name in known]
     if len(known) != to_array(levels).size or (names is None and len(set(known)) < len(known)):
-        raise ValueError("categorical needs a name of its own for each value.")
+        raise ValueError("categorical needs a different name for each value.")
     all_names = tuple(dict.fromkeys(known))
     elements = object_array(
         [Category(name, all_names) for name in (None, *known)], (len(known) + 1,)

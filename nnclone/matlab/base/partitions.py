@@ -123,7 +123,7 @@ def crossvalind(kind: Any, samples: Any, amount: Any = None, *, nargout: int = 1
         return results(nargout, _folds(groups, 5 if amount is None else amount)[:, None] + 0.0)
     share = 0.5 if amount is None else to_scalar(amount, "The share")
     if not 0 < share < 1:
-        raise ValueError("The share of crossvalind must lie between 0 and 1.")
+        raise ValueError("The fraction that crossvalind holds out must lie between 0 and 1.")
     sizes = np.bincount(groups)
     place_in_group = _places(groups) - (sizes.cumsum() - sizes)[groups]
     is_test = (place_in_group < np.floor(share * sizes)[groups])[:, None]

@@ -116,7 +116,9 @@ def randsample(population: Any, k: Any, replace: Any = False, weights: Any = Non
         if len(totals) != len(items) or not (
             np.all(np.diff(totals, prepend=0) >= 0) and totals[-1] > 0
         ):
-            raise ValueError("randsample needs a weight from 0 for each element, and not all 0.")
+            raise ValueError(
+                "randsample needs a weight of 0 or more for each element, not all of them 0."
+            )
         chosen = np.searchsorted(totals, stream.uniform(count) * totals[-1])
     elif weights is None:
         chosen = stream.randperm(len(items), count)

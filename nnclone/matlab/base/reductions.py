@@ -172,7 +172,9 @@ def var(x: Any, *options: Any) -> Any:
         count = over.length()
         return to_value(over.total(squares) / (count - (count > 1) * int(weights[0] == 0)))
     if len(weights) != over.array.shape[over.axis] or np.any(weights < 0):
-        raise ValueError("The weight must be 0, 1, or a number from 0 for each element.")
+        raise ValueError(
+            "The weight must be 0, 1, or a vector with a number of 0 or more for each element."
+        )
     weights = weights.reshape([-1 if axis == over.axis else 1 for axis in range(over.array.ndim)])
     weights = weights / over.total(weights * np.ones_like(over.array.real))
     centre = over.total(weights * over.array)

@@ -33,7 +33,9 @@ def fopen(name: Any, permission: Any = "r", *, nargout: int = 1) -> Any:
     """Open a file to read ('r'), write ('w') or append ('a'). Return its number, or -1 and why."""
     mode = to_text(permission, "The permission").lower()
     if not re.fullmatch(r"[rwa][bt]?\+?[bt]?", mode):
-        raise ValueError(f"fopen has no permission {mode!r}.")
+        raise ValueError(
+            f"fopen does not know the mode {mode!r}. Use a mode such as 'r', 'w' or 'a'."
+        )
     mode, files = re.sub("[bt]", "", mode), session().open_files
     try:
         path = path_to_read(name) if mode == "r" else path_to_write(name, adds=mode[0] != "w")

@@ -100,7 +100,7 @@ def heatmap(*arguments: Any) -> MatrixChart:
     """Show a matrix: ``heatmap(C)``, ``heatmap(column_names, row_names, C)``."""
     data, pairs = split_at_first_name(arguments)
     if len(data) not in (1, 3):
-        raise TypeError("heatmap takes a matrix, or the names of its columns and rows and then it.")
+        raise TypeError("heatmap takes a matrix, or the column names, the row names and a matrix.")
     values = to_numbers(data[-1]).copy()
     x, y = data[:-1] or [np.arange(1.0, n + 1) for n in values.shape[::-1]]
     own = {"ColorData": values, "XDisplayLabels": x, "YDisplayLabels": y, "ColorbarVisible": "on"}

@@ -191,7 +191,9 @@ def _apply_to_axis(axes: Any, name: str, value: Any, settings: Settings) -> None
 
 def _set_limits(axes: Any, letter: str, limits: Any) -> None:
     if len(limits) != 2 or not limits[0] < limits[1]:
-        raise ValueError(f"Limits must be two rising numbers, but got {limits.tolist()}.")
+        raise ValueError(
+            f"Limits must be two numbers, the smaller first, but got {limits.tolist()}."
+        )
     usable = np.isfinite(limits)  # an infinite limit follows the data
     if _each_axis(axes)[letter].get_scale() == "log":
         usable &= limits > 0

@@ -95,7 +95,9 @@ def _put_part(x: AnyArray, subscripts: tuple[Any, ...], to: Any) -> bool:
 
 def _put_rows(table: Any, subscripts: tuple[Any, ...], rows: Any) -> Any:
     if len(subscripts) != 2 or not is_colon(subscripts[1]):
-        raise NotImplementedError("Write whole rows of a table, or write T.name(rows) = v.")
+        raise NotImplementedError(
+            "Only whole rows of a table can be assigned. For one variable, write T.name(rows) = v."
+        )
     height = 0 if table is None else shape_of(table)[0]
     chosen = positions(subscripts[0], height).ravel().tolist()
     return base().tabular.put_rows(

@@ -103,7 +103,7 @@ def with_matlab_conventions(function: Function, form: CallForm) -> Function:
         results = list(result) if isinstance(result, tuple) else [result]
         if nargout > len(results):
             raise ValueError(
-                f"{function.__name__} has {len(results)} output(s) here, but {nargout} are taken."
+                f"{function.__name__} is asked for {nargout} outputs, but gives {len(results)}."
             )
         values = tuple(map(for_script, _converted(results[: max(nargout, 1)], form.outputs)))
         return values if nargout > 1 else values[0]
