@@ -24,6 +24,15 @@ CASES = {
     "m = [1 2] > 0; y = m + m;": [[2, 2]],
     "m = [1 0] > 0; y = (m * 2) .^ -1 - m;": [[-0.5, INF]],
     "y = sqrt(-4);": 2j,
+    "n = 0; y = [1/-n, 1/(n * -2), 1/(-2 * n), 1/-0, 1/(n - n)];": [[-INF] * 4 + [INF]],
+    "y = []; for k = 0:1, y(end + 1) = 1/-k; end": [[-INF, -1]],
+    "y = 1/-numel([]) + 1/round(-0.2) + 1/ceil(-0.2) + 1/fix(-0.2);": -INF,
+    "n = 0; y = imag(sqrt(1/-n)) > 0;": True,
+    # Struct arrays
+    "p(2).a.b = 1; p(1).a.b = 2; q = p; p(2).a.b = 3; y = [p(2).a.b, q(2).a.b];": [[3, 1]],
+    "v = 1:2; p(2).f = 0; p(2).f = v; p(2).f(1) = 5; y = [v, p(2).f];": [[1, 2, 5, 2]],
+    "p(2).f = 1:3; p(2).f(2) = []; p(1).g = 4; y = [p(2).f, numel(p(2).g)];": [[1, 3, 0]],
+    "v = 1:2; s.a.b = v; s.c.d.e = 3; s.a.b(1) = 4; y = [v s.a.b s.c.d.e];": [[1, 2, 4, 2, 3]],
     "x = [-8 8]; y = x .^ (1/3);": [[1 + 3**0.5 * 1j, 2]],
     "y = sqrt([-1 4])';": [[-1j], [2]],
     "y = sqrt(-4) > 0;": False,
@@ -182,3 +191,7 @@ def test_a_network_keeps_matlabs_values():
     assert found["y"][0, 0] != 5
     assert found["first"] == 2
     assert np.size(found["out"]) == 1
+
+
+def test_range_is_the_largest_value_less_the_smallest():
+    assert run("y = range([1 2 5]); for k = 1:2, y = y + k; end")["y"] == 7

@@ -130,3 +130,16 @@ def test_a_bare_load_takes_names_from_its_file_but_no_sizes(tmp_path):
     translation = translate(tmp_path / "a.m")
     assert "P = _file.P\nname = _file.name\ny = P[:, range(5)] + 1" in translation.script.text
     assert [refusal.line for refusal in translation.refusals] == [3]
+
+
+def test_structs_are_written_in_plain_forms():
+    assert python("s.a.b = 1; s.c.d = 2; s.c.e = 3;").splitlines() == [
+        "s = Struct(a=Struct(b=1))",
+        "s.c = Struct(d=2)",
+        "s.c.e = 3",
+    ]
+    assert "p = put_field(p, 2, 'a', 'b', to=1)" in python("p(1).a = []; p(2).a.b = 1;")
+
+
+def test_a_long_line_is_not_broken_inside_a_short_call():
+    assert "size(x, 2)" in python(f"x = 1; fprintf('{'a' * 64}', ...\n size(x, 2), size(x, 1));")

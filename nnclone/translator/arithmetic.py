@@ -115,7 +115,8 @@ def _quotient(a: Fact, b: Fact) -> Bounds:
     if a.is_finite and b.is_finite and (b.low > 0 or b.high < 0):
         corners = [x / y for x in (a.low, a.high) for y in (b.low, b.high)]
         return min(corners), max(corners)
-    return (0, math.inf) if min(a.low, b.low) >= 0 else UNBOUNDED
+    is_never_minus_zero = b.low > 0 or b.only(INT)
+    return (0, math.inf) if min(a.low, b.low) >= 0 and is_never_minus_zero else UNBOUNDED
 
 
 def _power(a: Fact, b: Fact) -> Bounds:

@@ -114,7 +114,9 @@ def _is_silent(name: str) -> bool:
 
 def _several(scope: Scope, targets: list[Expression], node: Expression) -> None:
     outputs = (
-        [scope.refuse("The right side gives only one value.")] if not _is_chain(node) else None
+        [scope.refuse("The left side has several variables, but the right side gives one value.")]
+        if not _is_chain(node)
+        else None
     )
     outputs = outputs or expressions.chain(scope, node, nargout=len(targets))
     last = outputs[-1]
@@ -200,10 +202,7 @@ def _store_plainly(
         properties = _property_path(steps, path)
         text = properties and networks.plain_path(properties, is_write=True)
     elif isinstance(first, Field):
-        field = field_name(first)
-        if old == MISSING and len(steps) == 1 and field and c.attribute(field) == "." + field:
-            entry = f"{field}={_kept_inside(scope, name, value).text}"
-            scope.emit(f"{variable(name)} = {call('Struct', entry).text}")
+        if _store_in_new_struct(scope, name, old, steps, value):
             return True
         text = _field_target(old, steps, path, value)
         if text and isinstance(steps[-1], Field):
@@ -216,6 +215,25 @@ def _store_plainly(
     if text:
         scope.emit(f"{variable(name)}{text} = {value.text}")
     return bool(text)
+
+
+def _store_in_new_struct(scope: Scope, name: str, old: Fact, steps: Steps, value: Code) -> bool:
+    """Write ``s.a.b = 1`` as ``s.a = Struct(b=1)``, if `s.a` is proven not to be there yet."""
+    fields = [field_name(step) or "" for step in steps]
+    if not all(field and c.attribute(field) == "." + field for field in fields):
+        return False
+    target = variable(name)
+    while fields and old.only(STRUCT):
+        field = fields.pop(0)
+        target += c.attribute(field)
+        old = dict(old.fields).get(field, MISSING if old.lists_all_fields else UNKNOWN)
+    if not fields or old != MISSING:
+        return False
+    value = _kept_inside(scope, name, value)
+    for field in reversed(fields):
+        value = call("Struct", f"{field}={value.text}")
+    scope.emit(f"{target} = {value.text}")
+    return True
 
 
 def _kept_inside(scope: Scope, name: str, value: Code) -> Code:
@@ -261,4 +279,8 @@ def _changed(base: Code, steps: Steps, path: Path, value: Code) -> Code:
         part if isinstance(part, Code) else call("Braces" if has_braces(step) else "Parens", *part)
         for step, part in zip(steps, path, strict=True)
     ]
+    subscripts = path[0] if isinstance(path[0], list) else []
+    is_one_subscript = len(subscripts) == 1 and not subscripts[0].is_spread
+    if is_one_subscript and not has_braces(first) and field_name(steps[1]):
+        return call("put_field", base, *subscripts, *parts[1:], to)
     return call("assign", base, *parts, to)

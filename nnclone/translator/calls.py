@@ -265,6 +265,8 @@ def _in_numpy(name: str, arguments: list[Code], result: Fact) -> Code | None:
     ):
         return None
     if name in ("round", "floor", "ceil", "fix") and x.only(SCALAR) and result.is_finite:
+        if x.high == 0 or (x.low < 0 and x.high > -1):
+            return None  # it may be -0, which Python's int does not have
         reach = max(-result.low, result.high)
         text = f"int({call(name, *arguments).text})"
         return Code(text, result.but(kinds=INT, reach=reach)) if reach < 2**53 else None

@@ -142,17 +142,30 @@ def comment(text: str) -> str:
 
 _PIECE = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|#.*|, (?! )|[^'"#,()\[\]\n]+|[\s\S]""")
 _WIDTH = 80
+_SHORT = 20  # a bracket that closes within this many characters is not broken
 
 
 def wrapped(text: str) -> str:
     """Break long lines after a comma, for a statement that the script continues with dots."""
     pieces, depth, width, indent = [], 0, 0, ""
-    for piece in _PIECE.findall(text):
+    found = _PIECE.findall(text)
+    for k, piece in enumerate(found):
         depth += (piece in "([") - (piece in ")]")
         width += len(MARKED.sub(r"\2", piece))
         if piece == "\n":
             width, indent = 0, " "
-        elif piece == ", " and depth and width > _WIDTH:
+        elif piece == ", " and depth and width > _WIDTH and not _closes_soon(found, k):
             piece, width = ",\n    " + indent, 4
         pieces.append(piece)
     return "".join(pieces)
+
+
+def _closes_soon(pieces: list[str], start: int) -> bool:
+    """Say whether the bracket that is open at this piece closes after a few more characters."""
+    depth, width = 1, 0
+    for piece in pieces[start : start + _SHORT]:
+        depth += (piece in "([") - (piece in ")]")
+        width += len(MARKED.sub(r"\2", piece))
+        if not depth:
+            return width <= _SHORT
+    return False

@@ -113,13 +113,20 @@ def _elementwise(operator: str, a: Code, b: Code) -> Code:
             return Code(f"{NP}.float_power({a.text}, {b.text})", fact.but(kinds=numpy_kinds))
         if fact.reach > 2**53:  # Python's int would stay exact where a double rounds
             return _elementwise(operator, _as_float(a), b)
+        if symbol == "*" and fact.may_be(INT) and _may_give_minus_zero(x, y):
+            return _elementwise(operator, _as_float(a), b)
     return infix(a, symbol, b, level, fact)
+
+
+def _may_give_minus_zero(x: Fact, y: Fact) -> bool:
+    """Say whether a product may be -0. Python's int has no such zero, and 1 / -0 is -Inf."""
+    return any(p.low <= 0 <= p.high and q.low < 0 for p, q in ((x, y), (y, x)))
 
 
 def _as_float(code: Code) -> Code:
     fact = code.fact.but(kinds=code.fact.kinds & ~INT | FLOAT)
-    if code.text.isdigit():
-        return Code(code.text + ".0", fact)
+    if code.text.removeprefix("-").isdigit():
+        return Code(code.text + ".0", fact, code.level)
     if fact.only(SCALAR):
         return Code(f"float({code.text})", fact.but(kinds=FLOAT))
     return infix(Code("1.0", literal(1.0)), "*", code, c.PRODUCT, fact)
@@ -180,6 +187,8 @@ def unary(operator: str, a: Code) -> Code:
     a = as_double(a)
     if operator == "+":
         return a
+    if a.fact.may_be(INT) and _may_give_minus_zero(a.fact, literal(-1)):
+        a = _as_float(a)
     return Code("-" + a.within(c.SIGN), outcome("-", literal(0), a.fact), c.SIGN)
 
 

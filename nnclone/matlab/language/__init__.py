@@ -45,7 +45,7 @@ from nnclone.matlab.language.operators import (
     transpose,
     uminus,
 )
-from nnclone.matlab.language.paths import DELETED, assign, put_content
+from nnclone.matlab.language.paths import DELETED, assign, put_content, put_field
 from nnclone.matlab.language.reading import at, content, contents, field, field_values
 from nnclone.matlab.language.subscripts import ALL, Braces, Parens, end, span, steps
 from nnclone.matlab.language.writing import put, without
@@ -59,7 +59,7 @@ HELPERS = frozenset(
     {"ALL", "DELETED", "Braces", "Cell", "Parens", "String", "Struct", "assign", "at", "columns"}
     | {"content", "contents", "copy", "count_given", "either", "end", "field", "field_values"}
     | {"is_case", "is_true", "one_truth", "outputs", "put", "put_content", "span", "steps"}
-    | {"caught", "without"}
+    | {"caught", "put_field", "without"}
 )
 
 __all__ = [
@@ -111,6 +111,7 @@ __all__ = [
     "power",
     "put",
     "put_content",
+    "put_field",
     "rdivide",
     "span",
     "steps",

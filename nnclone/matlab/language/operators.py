@@ -86,6 +86,8 @@ def plus(a: Any, b: Any) -> Any:
     """Return ``a + b``. Masks and characters count as numbers, and strings are joined."""
     if type(a) in REAL_TYPES and type(b) in REAL_TYPES:
         return _ONE * a + b
+    if type(a) is type(b) is np.ndarray and a.dtype is b.dtype is _DOUBLE:
+        return _elementwise(np.add, a, b)
     if "string" in (class_of(a), class_of(b)):
         return to_value(np.add(*_aligned(as_strings(a), as_strings(b))))
     return _elementwise(np.add, a, b)
@@ -126,6 +128,8 @@ def power(a: Any, b: Any) -> Any:
     """Return ``a .^ b``. A negative number to a fractional power is complex."""
     if type(a) in REAL_TYPES and type(b) is int and 0 <= b <= 4 and abs(a) < 1e70:
         return (_ONE * a) ** b
+    if type(b) is int and _are_plain(a, b):  # a whole power is never complex
+        return _elementwise(np.power, a, b)
     return _elementwise(_power, a, b)
 
 
@@ -212,7 +216,7 @@ def mpower(a: Any, b: Any) -> Any:
 
 
 def _compared(operation: Operation, a: Any, b: Any, by_order: bool = True) -> Any:
-    if type(a) in REAL_TYPES and type(b) in REAL_TYPES:
+    if (type(a) in REAL_TYPES and type(b) in REAL_TYPES) or _are_plain(a, b):
         return operation(a, b)
     classes = {class_of(a), class_of(b)}
     if "categorical" in classes and not by_order:
@@ -255,9 +259,13 @@ def ge(a: Any, b: Any) -> Any:
 
 
 def as_mask(value: Any) -> AnyArray:
+    if type(value) is np.ndarray and value.dtype.char == "?":
+        return value.copy()
     numbers = to_numbers(value)
     if np.isnan(numbers).any():
-        raise ValueError("NaN is neither true nor false.")
+        raise ValueError(
+            "NaN cannot be used as a logical value, because it is neither true nor false."
+        )
     return np.asarray(numbers != 0)
 
 

@@ -52,8 +52,26 @@ def _with_entry(cell: Any, subscripts: Any, to: Any) -> Any:
     cell = Cell([], (0, 0)) if _is_nothing(cell) else cell
     extents = folded(cell.shape, len(subscripts))
     if any(positions(s, n or 1).size != 1 for s, n in zip(subscripts, extents, strict=True)):
-        raise ValueError("Braces on the left side must name one entry.")
+        raise ValueError("Braces on the left side of an assignment must choose exactly one entry.")
     return put(cell, *subscripts, to=Cell([to]))
+
+
+def put_field(structs: Any, position: Any, name: str, *path: Any, to: Any) -> Any:
+    """Do MATLAB's ``s(i).name = to``, and return `s`. It grows where it must.
+
+    More steps may follow the name, as in `assign`.
+
+    Examples
+    --------
+    >>> at(put_field(None, 2, 'Best', 'Cost', to=5), 2).Best.Cost
+    5
+    """
+    if type(structs) is np.ndarray and (place := element_place(structs, (position,))):
+        element = structs[place]
+        if type(element) is Struct and name in (fields := vars(element)):
+            fields[name] = assign(fields[name], *path, to=to) if path else copy(to)
+            return structs
+    return assign(structs, Parens(position), name, *path, to=to)
 
 
 def assign(owner: Any, *path: Any, to: Any) -> Any:
@@ -72,8 +90,6 @@ def assign(owner: Any, *path: Any, to: Any) -> Any:
         fields = vars(owner)
         fields[path[0]] = assign(fields[path[0]], *path[1:], to=to)
         return owner
-    if type(owner) is np.ndarray and type(path[0]) is Parens and len(path) > 1:
-        return _assign_in_element(owner, path[0], list(path[1:]), to)
     if isinstance(owner, Network):
         return _assign_property(owner, path, to)
     step, *rest = path
