@@ -16,7 +16,7 @@ _INTERRUPTED = 130  # what shells report after Ctrl-C
 # Messages from the library name its keywords, as in task='classify'. Here these are flags.
 _KEYWORD = re.compile(
     r"\b(encoding|decimal|delimiter|header_lines|sheet|task|out|measure|method|restarts|seeds"
-    r"|folds|holdout|jobs|groups|time_order|class_weight|matlab_scaling|stratify)"
+    r"|folds|holdout|groups|time_order|matlab_scaling|stratify)"
     r"=('[^']*'|\d+|True|False)?"
 )
 _FLAG_NAMES = {"method": "importance", "groups": "group"}  # where flag and keyword differ

@@ -59,9 +59,8 @@ def _show(given: Namespace) -> None:
     parts = ["\n".join([f"{name} = {net!r}", *_remembered(net)]) for name, net in networks.items()]
     for name, tr in records.items():
         facts = ("num_epochs", "best_epoch", "best_perf", "best_vperf", "best_tperf")
-        lines = [
-            f"  {f:<12} {tr[f]:.6g}" for f in facts if isinstance(vars(tr).get(f), int | float)
-        ]
+        known = [fact for fact in facts if isinstance(vars(tr).get(fact), int | float)]
+        lines = [f"  {fact:<12} {tr[fact]:.6g}" for fact in known]
         parts.append("\n".join([f"{name} = Training record. {tr.stop}".rstrip(), *lines]))
     for name, ps in scalings_in(workspace).items():
         parts.append(f"{name} = Settings of {ps['name']}, for --input-ps or --output-ps")

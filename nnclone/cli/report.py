@@ -118,11 +118,9 @@ def _figures(
     if not classes:
         return figures | {"regression": lambda: plot_regression_panels(net, x, t, sets)}
     y = np.atleast_2d(net(x))
-    panels = [
-        argument
-        for name, chosen in (sets or {"All": list(range(x.shape[1]))}).items()
-        for argument in (t[:, chosen], y[:, chosen], name)
-    ]
+    panels: list[Array | str] = []
+    for name, chosen in (sets or {"All": list(range(x.shape[1]))}).items():
+        panels += [t[:, chosen], y[:, chosen], name]
     return figures | {
         "confusion": lambda: plotconfusion(*panels, labels=classes),
         "roc": lambda: plotroc(*panels, labels=classes[-len(y) :]),

@@ -140,7 +140,7 @@ def as_design(
     if samples - held_out < 2 or len(design.draw(1, 1).train) < 2:
         raise ValueError(
             f"Holding out {held_out} of {samples} samples leaves too few to train on. "
-            "Hold out fewer samples, or check that samples are columns."
+            "Hold out fewer samples. If you gave matrices, check that samples are columns."
         )
     return design
 

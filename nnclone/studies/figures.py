@@ -67,7 +67,8 @@ def hidden_figure(
     axes.set_xticks([places[size] for size in shown], list(map(str, shown)))
     axes.grid(color="0.92")
     style.legend(axes, list(axes.lines), loc="upper left", bbox_to_anchor=(1.01, 1), fontsize=8)
-    label += ": mean and 95% CI" * (len(lines) > 1)
+    if len(lines) > 1:
+        label += ": mean and 95% CI"
     style.describe(axes, _title(title), "hidden neurons", label)
     return figure
 
@@ -82,6 +83,11 @@ def _draw_companions(axes: Axes, along: list[int], line: list[Row]) -> None:
     if (training := f"train_{measure_of(line[0]).name}") != line[0]["score"]:
         means = column(line, f"mean_{training}")
         axes.plot(along, means, "--", color="0.45", label="mean on the training samples")
+
+
+def _setting_label(row: Row) -> str:
+    name = textwrap.fill(plain(row["setting"]), 36, max_lines=2, placeholder=" ...")
+    return f"{name} ({row['failed']} failed)" if row["failed"] else name
 
 
 def spread_figure(
@@ -108,11 +114,7 @@ def spread_figure(
     if _spans_decades(summary[0], known):
         axes.set_xscale("log")
         axes.set_xlim(left=known.min() / 1.5)
-    names = [
-        textwrap.fill(plain(row["setting"]), 36, max_lines=2, placeholder=" ...")
-        + f" ({row['failed']} failed)" * bool(row["failed"])
-        for row in summary
-    ]
+    names = list(map(_setting_label, summary))
     axes.set_yticks(rows, names, **style.literal(*names))
     axes.set_ylim(len(rows) - 0.5, -0.5)
     axes.tick_params(axis="y", length=0)

@@ -66,7 +66,7 @@ class Importance:
         for index in np.argsort(-overall, kind="stable"):
             row = {"Input": self.inputs[index]}
             for column, output in enumerate(self.outputs):
-                of_output = f": {output}" * (len(self.outputs) > 1)
+                of_output = f": {output}" if len(self.outputs) > 1 else ""
                 row[self._measure + of_output] = digits(self.values[index, column])
                 if self.sd is not None:
                     row["SD" + of_output] = digits(self.sd[index, column], 2)

@@ -149,8 +149,8 @@ def check_scale(x: Array, described: tuple[InputColumn, ...], columns: Columns) 
     """Refuse inputs that are clearly in other units than those of training.
 
     A value is far off if it lies several widths from the range, or is many times too small. An
-    input is off if most of its values are. That is no chance if there are many such values, or if
-    most inputs are off together. A few outliers are neither.
+    input is off if most of its values are. Chance cannot explain that if there are many such
+    values, or if most inputs are off together. A few outliers meet neither condition.
     """
     low, high = _ranges(described)
     width = np.where(high > low, high - low, np.inf)
@@ -170,9 +170,10 @@ def check_scale(x: Array, described: tuple[InputColumn, ...], columns: Columns) 
         f"{low[row, 0]:.4g} to {high[row, 0]:.4g} in training"
         for row in off[:3]
     ]
-    more = f"; the same holds for {', '.join(names[row] for row in off[3:])}" * (len(off) > 3)
+    if others := [names[row] for row in off[3:]]:
+        facts.append(f"the same holds for {', '.join(others)}")
     raise WrongScaleError(
-        f"These inputs are not on the network's scale: {'; '.join(facts)}{more}. Check their units "
+        f"These inputs are not on the network's scale: {'; '.join(facts)}. Check their units "
         "and their order. If the data were scaled before training, give that scaling with "
         f"{columns.option('input_ps')} and {columns.option('output_ps')}. If the values are "
         f"right, pass {columns.option('extrapolate', True)}."

@@ -43,7 +43,7 @@ class Measure(NamedTuple):
 
     @property
     def heading(self) -> str:
-        return self.words + ", %" * self.is_percent
+        return f"{self.words}, %" if self.is_percent else self.words
 
 
 MEASURES = {

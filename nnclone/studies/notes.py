@@ -64,7 +64,7 @@ def _findings(study: Study, summary: Sequence[Row], smallest: Row | None) -> str
     if best is None or len(summary) == 1:
         return ""
     extreme = "lowest" if study.measure.sign > 0 else "highest"
-    value = score_text(best, "mean") + "%" * study.measure.is_percent
+    value = score_text(best, "mean") + ("%" if study.measure.is_percent else "")
     if not math.isnan(best["sd"]):
         interval = f"{score_text(best, 'ci_low')} to {score_text(best, 'ci_high')}"
         value += f" (SD {score_text(best, 'sd')}, 95% CI {interval})"
@@ -114,8 +114,10 @@ def _tests(study: Study, summary: Sequence[Row]) -> str:
         if design.seeds > 1:
             text += f" Differences on this data set only were tested by {over_seeds}"
             text += ", which gives 'p here'." if WORSE_HERE in verdicts else "."
-    adjusted = f", and p-values are Bonferroni-adjusted for {pairs} pairwise comparisons"
-    return f"{text} The tests are two-sided at the 5% level{adjusted * (pairs > 1)}."
+    text += " The tests are two-sided at the 5% level"
+    if pairs > 1:
+        text += f", and p-values are Bonferroni-adjusted for {pairs} pairwise comparisons"
+    return f"{text}."
 
 
 def _interval(study: Study, summary: Sequence[Row]) -> str:
@@ -132,8 +134,9 @@ def _interval(study: Study, summary: Sequence[Row]) -> str:
             "All runs were scored on the same samples, so the confidence interval (CI) does not "
             "cover the variation between samples."
         )
-    bias = " The best mean is optimistically biased, because it was selected on the same scores."
-    return text + bias * (len(summary) > 1)
+    if len(summary) > 1:
+        text += " The best mean is optimistically biased, because it was chosen by the same scores."
+    return text
 
 
 def _outliers(summary: Sequence[Row]) -> str:

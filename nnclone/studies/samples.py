@@ -1,5 +1,6 @@
 """The data of a comparison, and whether it is a classification or a regression."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -39,10 +40,13 @@ class Dataset(NamedTuple):
     def describe(self) -> str:
         outputs = counted(len(self.t), "target")
         if self.classes:
-            names = ", ".join(self.classes[:_FEW_VALUES]) + ", ..." * (len(self.t) > _FEW_VALUES)
-            outputs = f"{len(self.t)} classes ({names})"
+            outputs = f"{len(self.t)} classes ({_first_few(self.classes, _FEW_VALUES)})"
         task = "Classification" if self.classes else "Regression"
         return f"{task}: {self.x.shape[1]} samples, {counted(len(self.x), 'input')}, {outputs}."
+
+
+def _first_few(words: Sequence[str], most: int) -> str:
+    return ", ".join(words if len(words) <= most else [*words[:most], "..."])
 
 
 def as_samples(
@@ -138,7 +142,7 @@ def _evident_task(t: Array) -> str:
     else:
         could_be_labels = is_whole or repeats
     if could_be_labels and len(values) > 1:
-        shown = ", ".join(map(number_text, values[:5].tolist())) + ", ..." * (len(values) > 5)
+        shown = _first_few(list(map(number_text, values.tolist())), 5)
         raise ValueError(
             f"The targets take {len(values)} values ({shown}), which could be class labels or "
             "quantities. Pass task='classify' or task='regress'."
@@ -162,4 +166,5 @@ def _classes(x: Array, labels: list[Label], codes: Indices) -> _Checked:
             notice(f"{other!r} and {name!r} count as two classes. Is one of them misspelt?")
     if (sizes == 1).any():
         notice(f"Class {names[(sizes == 1).argmax()]!r} has only one sample. Is it misspelt?")
-    return x, (np.arange(len(names))[:, None] == codes).astype(np.float64), tuple(labels)
+    one_hot = np.arange(len(names))[:, None] == codes
+    return x, one_hot.astype(np.float64), tuple(labels)

@@ -124,7 +124,9 @@ def table_samples(x: Any, t: Any, task: str | None) -> TableSamples | None:
 
 def _title(columns: Columns, targets: tuple[str, ...], rows: Mask) -> str:
     file = re.split(r"[/\\]", columns.cells.name)[-1]
-    title = ", ".join(targets) + f" in {file}" * (file != IN_MEMORY)
+    title = ", ".join(targets)
+    if file != IN_MEMORY:
+        title += f" in {file}"
     if left_out := int(np.count_nonzero(~rows)):
         title += f", without {counted(left_out, 'incomplete row')}"
     return title
@@ -193,8 +195,9 @@ def _complete_rows(columns: Columns, used: list[int], labelled: list[int], drop:
     cells, column = columns.cells, used[position]
     word = cells.word(row, column)
     fault = "is not a number" if cells.kinds[row, column] == TEXT else "cannot be used"
+    cause = f"{word!r} {fault}" if word else "the cell is empty"
     problem = (
-        f"{cells.place(row, column)}: {f'{word!r} {fault}' if word else 'the cell is empty'}. "
+        f"{cells.place(row, column)}: {cause}. "
         f"Rows with a missing value: {incomplete.sum()} of {len(incomplete)}."
     )
     if incomplete.all():
@@ -210,11 +213,14 @@ def _complete_rows(columns: Columns, used: list[int], labelled: list[int], drop:
 def _notice_copies(columns: Columns, inputs: list[int], t: Any, rows: Mask) -> None:
     """Tables often hold a class twice, as a name and as a code."""
     classes, first, codes = np.unique(t, return_index=True, return_inverse=True)
-    if t.size != rows.sum() or not 4 <= 2 * len(classes) <= t.size:
+    is_one_target = t.size == rows.sum()
+    values_repeat = 2 <= len(classes) <= t.size / 2
+    if not (is_one_target and values_repeat):
         return
     for column in inputs:
         values = columns.cells.numbers[rows, column]
-        if (values == values[first][codes]).all() and len(set(values[first])) == len(classes):
+        by_class = values[first]
+        if (values == by_class[codes]).all() and len(set(by_class)) == len(classes):
             notice(
                 f"{columns.mention(column)} has one value for each value of the target, so it "
                 "reveals the target. If it is a copy, leave it out with "

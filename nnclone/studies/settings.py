@@ -162,8 +162,8 @@ def _designed(firsts: dict[str, Combination], examples: tuple[Array, Array]) -> 
         labels = {label for label, first in firsts.items() if is_designed(first.built(*examples))}
     if len(labels) == len(firsts):
         raise ValueError(
-            "trainers and params have no effect, because a designed network is not trained. "
-            "To train it further, let build set its trainFcn."
+            "Trainers and their parameters have no effect, because a designed network is not "
+            "trained. To train it further, write a builder in Python that sets its trainFcn."
         )
     return labels
 
@@ -190,7 +190,10 @@ def _builders(build: Any, **axes: Any) -> dict[str, Builder]:
             )
     for name, values in axes.items():
         if values is not None and not any(_takes(builder, name) for builder in builders.values()):
-            raise TypeError(f"To vary {name}, build must take it: build(x, t, {name}).")
+            raise TypeError(
+                f"To vary {name}, choose a kind of network that has it. If you wrote the builder, "
+                f"build must take it: build(x, t, {name})."
+            )
     return builders
 
 
