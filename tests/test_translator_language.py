@@ -29,6 +29,11 @@ CASES = {
     "y = 1/-numel([]) + 1/round(-0.2) + 1/ceil(-0.2) + 1/fix(-0.2);": -INF,
     "n = 0; y = imag(sqrt(1/-n)) > 0;": True,
     # Struct arrays
+    "s.a = 1; if rand > 2, s.m = [1 2]; end, s.m(2) = true; y = s.m + s.m;": [[0, 2]],
+    "s.a = 1; if rand > 2, s.t.u = 1; end, s.t.v = 2; y = s.t.v + s.a;": 3,
+    "p(2).b.v = 1:2; g = p(1).b; g.w = 2; g.v(2) = 3; y = g.v * g.w + p(2).b.v;": [[1, 8]],
+    "p(2).b.v.k = 1; g = p(1).b; g.w = 2; g.v.k = 3; y = g.v.k + p(2).b.v.k;": 4,
+    "s = []; for k = 1:2, s.a.b(k) = k; s.c = 'x'; end, y = s.a.b + s.c;": [[121, 122]],
     "p(2).a.b = 1; p(1).a.b = 2; q = p; p(2).a.b = 3; y = [p(2).a.b, q(2).a.b];": [[3, 1]],
     "v = 1:2; p(2).f = 0; p(2).f = v; p(2).f(1) = 5; y = [v, p(2).f];": [[1, 2, 5, 2]],
     "p(2).f = 1:3; p(2).f(2) = []; p(1).g = 4; y = [p(2).f, numel(p(2).g)];": [[1, 3, 0]],

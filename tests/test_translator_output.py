@@ -143,3 +143,15 @@ def test_structs_are_written_in_plain_forms():
 
 def test_a_long_line_is_not_broken_inside_a_short_call():
     assert "size(x, 2)" in python(f"x = 1; fprintf('{'a' * 64}', ...\n size(x, 2), size(x, 1));")
+
+
+def test_the_fields_of_a_swarm_stay_proven():
+    text = python("""
+        best.cost = inf;
+        for i = 1:3
+            p(i).x = rand(1, 4); p(i).own.x = p(i).x; p(i).own.cost = i;
+            if p(i).own.cost < best.cost, best = p(i).own; end
+        end
+        y = best.x - p(2).x;
+    """)
+    assert "y = best.x - at(p, 2).x" in text

@@ -53,17 +53,16 @@ def after_change(old: Fact, steps: Steps, path: Path, value: Fact | None) -> Fac
 def _with_field(old: Fact, steps: Steps, path: Path, value: Fact | None) -> Fact:
     if old.only(NETWORK):
         return old
-    if not old.only(STRUCT | UNDEFINED):
+    if not old.only(STRUCT | UNDEFINED | PLAIN):
         return UNKNOWN
     if not (name := field_name(steps[0])):
         return Fact(STRUCT)
     known = _NO_FIELDS if old == MISSING else old
     fields = dict(known.fields)
+    if old.may_be(UNDEFINED | PLAIN):  # the struct may be new: [] becomes one, other numbers raise
+        fields = {key: joined(fact, MISSING) for key, fact in fields.items()}
     inner = fields.get(name, MISSING if known.lists_all_fields else UNKNOWN)
-    if old.may_be(UNDEFINED):
-        inner = joined(inner, MISSING)
     fields[name] = after_change(inner, steps[1:], path[1:], value)
-    # If the struct was undefined, the other fields are absent. Reading one then raises.
     return Fact(STRUCT, fields=tuple(fields.items()), lists_all_fields=known.lists_all_fields)
 
 

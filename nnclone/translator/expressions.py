@@ -19,6 +19,7 @@ from nnclone.translator.facts import (
     SERIES,
     STRUCT,
     TRUTH,
+    UNDEFINED,
     UNKNOWN,
     Fact,
     Variables,
@@ -282,7 +283,9 @@ def _field(base: Code, name: Code, step: Field, may_spread: bool, has_parens: bo
         # On a struct array, Python's dot would find NumPy's own attributes, such as T.
         is_special = hasattr(np.ndarray, text) or (text in _METHODS and not has_parens)
         if base.fact.only(STRUCT) or not is_special:
-            return _part_of(base, base.then(c.attribute(text), base.fact.field(text)))
+            fact = base.fact.field(text)
+            present = fact.but(kinds=fact.kinds & ~UNDEFINED)  # reading an absent field raises
+            return _part_of(base, base.then(c.attribute(text), present))
     return _part_of(base, call("field", base, name))
 
 

@@ -92,7 +92,8 @@ class Fact(NamedTuple):
         return self.low if self.only(SCALAR) and self.low == self.high else None
 
     def field(self, name: str) -> "Fact":
-        return dict(self.fields).get(name, UNKNOWN) if self.only(STRUCT) else UNKNOWN
+        """Return the fact of a field. Numbers have no fields, so reading one from them raises."""
+        return dict(self.fields).get(name, UNKNOWN) if self.only(STRUCT | PLAIN) else UNKNOWN
 
 
 UNKNOWN = Fact()
@@ -192,7 +193,10 @@ def joined(a: Fact, b: Fact, widen: bool = False) -> Fact:
         low = low if low == a.low else 1 if low >= 1 else 0 if low >= 0 else -math.inf
         high = high if high == a.high else math.inf
         reach = a.reach if reach <= a.reach else COUNT if reach <= COUNT else math.inf
-    others = dict(b.fields)
+    if b.fields and a.only(PLAIN):  # what is known of fields holds only where the value is a struct
+        a = a.but(fields=b.fields, lists_all_fields=b.lists_all_fields)
+    elif a.fields and b.only(PLAIN):
+        b = b.but(fields=a.fields, lists_all_fields=a.lists_all_fields)
     return Fact(
         a.kinds | b.kinds,
         a.rows if a.rows == b.rows else None,
@@ -203,8 +207,18 @@ def joined(a: Fact, b: Fact, widen: bool = False) -> Fact:
         a.value if a.value == b.value else None,
         reach,
         a.text if a.text == b.text else None,
-        tuple((name, joined(x, others[name], widen)) for name, x in a.fields if name in others),
-        a.lists_all_fields and b.lists_all_fields and others.keys() == dict(a.fields).keys(),
+        _joined_fields(a, b, widen) if a.fields or b.fields else (),
+        a.lists_all_fields and b.lists_all_fields,
+    )
+
+
+def _joined_fields(a: Fact, b: Fact, widen: bool) -> tuple[tuple[str, Fact], ...]:
+    """Keep each field of which both sides know something, if only that it is absent."""
+    first, second = dict(a.fields), dict(b.fields)
+    return tuple(
+        (name, joined(first.get(name, MISSING), second.get(name, MISSING), widen))
+        for name in first | second
+        if (name in first or a.lists_all_fields) and (name in second or b.lists_all_fields)
     )
 
 

@@ -29,7 +29,7 @@ from nnclone.translator.facts import (
     literal,
     settled,
 )
-from nnclone.translator.linear import ONE, same
+from nnclone.translator.linear import ONE, Linear, same, unknown
 
 _ELEMENTWISE = {
     "+": ("plus", "+", c.SUM),
@@ -233,4 +233,6 @@ def range_of(limits: list[Code]) -> Code:
         if first.value is not None and last.value is not None and step.constant in (1, -1):
             count = ONE.plus(last.value.plus(first.value, -1), int(step.low))
             fact = fact.but(columns=count if count.lowest() >= 0 else None)
+        elif step.low > 0 and step.is_finite and first.high + 2 * step.high < last.low:
+            fact = fact.but(columns=unknown(Linear(2)))
     return replace(call("span", *limits, fact=fact), limits=tuple(limits))
