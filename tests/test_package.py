@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -29,3 +30,10 @@ def test_the_help_of_a_trainer_lists_its_parameters(name):
 
 def test_the_help_gives_default_meaning_and_range():
     assert re.search(r"mu : default 0.001\n +\w.*a number above 0", nnclone.trainlm.__doc__)
+
+
+def test_no_class_name_has_two_meanings():
+    sources = (path.read_text(encoding="utf-8") for path in (ROOT / "nnclone").rglob("*.py"))
+    names = Counter(name for text in sources for name in re.findall(r"^class (\w+)", text, re.M))
+    assert len(names) > 100
+    assert [name for name, count in names.items() if count > 1] == []

@@ -9,7 +9,7 @@ import pytest
 from exported import networks_in_time, static_networks
 
 from nnclone import network, view
-from nnclone.plots.wires import Terminal, Wire, Wiring
+from nnclone.plots.wires import Terminal, Wire, WireRouter
 from nnclone.toolbox.maps import selforgmap
 
 
@@ -70,7 +70,7 @@ def test_wires_avoid_the_boxes_and_each_other():
     wires = [
         Wire(s, Terminal(c, h)) for c in (1, 2, 3) for s, h in zip(starts, heights, strict=True)
     ]
-    wiring = Wiring([0.5, 2, 2, 2, 0.5], wires, -1.5, 1.5)
+    wiring = WireRouter([0.5, 2, 2, 2, 0.5], wires, -1.5, 1.5)
     pieces = []
     for wire in wires:
         corners = wiring.corners(wire)

@@ -18,7 +18,7 @@ ROUNDING = 1e-5  # a distance may pass a radius by this, and still count as insi
 _SHAKE = 0.2  # how far randtop moves a neuron along each axis
 
 
-class Grid(NamedTuple):
+class GridTopology(NamedTuple):
     name: str
     lay_out: Callable[[tuple[int, ...]], Array]
     is_random: bool = False
@@ -85,12 +85,12 @@ def _hops(positions: Array) -> Array:
     return np.minimum(hops, len(hops))
 
 
-GRIDS = Registry[Grid]("topology function")
+GRIDS = Registry[GridTopology]("topology function")
 for _grid in (
-    Grid("hextop", _hexagonal),
-    Grid("gridtop", _square),
-    Grid("tritop", _triangular),
-    Grid("randtop", _shaken, is_random=True),
+    GridTopology("hextop", _hexagonal),
+    GridTopology("gridtop", _square),
+    GridTopology("tritop", _triangular),
+    GridTopology("randtop", _shaken, is_random=True),
 ):
     GRIDS.add(_grid.name, _grid)
 

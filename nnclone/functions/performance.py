@@ -44,7 +44,7 @@ class PerformParameters(AnyPerformParameters):
         return width / np.where(spread > 0, spread, width)
 
 
-class _RatioParameters(AnyPerformParameters):
+class _ShareParameters(AnyPerformParameters):
     ratio = field(0.9, FRACTION, "the share of the errors in the result; the weights take the rest")
 
     def weight_share(self) -> float:
@@ -93,7 +93,7 @@ PERFORMANCES = FunctionRegistry[Performance]("performance function", attrgetter(
 for _performance in (
     Performance("mse", _square, _square_slope, mean=True, degree=2),
     Performance("sse", _square, _square_slope, mean=False, degree=2),
-    Performance("msereg", _square, _square_slope, mean=True, degree=2, parameters=_RatioParameters),
+    Performance("msereg", _square, _square_slope, mean=True, degree=2, parameters=_ShareParameters),
     Performance("mae", _distance, _distance_slope, mean=True, degree=1),
     Performance("sae", _distance, _distance_slope, mean=False, degree=1),
     Performance(

@@ -16,7 +16,7 @@ from nnclone.network.ports import Port
 from nnclone.network.state import State
 from nnclone.network.summary import delays_text, grid_text
 from nnclone.plots.style import BLUE, GREY, literal, new_figure
-from nnclone.plots.wires import Point, Terminal, Wire, Wiring
+from nnclone.plots.wires import Point, Terminal, Wire, WireRouter
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -71,7 +71,7 @@ def view(net: Network) -> Figure:
     ]
     half = max([0.3, *(box.half for box in layers), *(end.height for end in inputs + outputs)])
     widths = [_END_WIDTH * bool(inputs), *(box.width for box in layers), _END_WIDTH]
-    wiring = Wiring(widths, [*into_layers, *to_outputs], -half - 0.25, half + 0.3)
+    wiring = WireRouter(widths, [*into_layers, *to_outputs], -half - 0.25, half + 0.3)
 
     open_loops = [
         (inputs[port.role.feedback_input - 1], end)

@@ -16,7 +16,7 @@ _CLASS_MARKERS = "o+*xsd^v"  # for the targets 000, 001 and so on
 _MESH_LINES = 11
 
 
-class Trace(NamedTuple):
+class Stroke(NamedTuple):
     """Marked points, or else a line, which a column of NaN interrupts."""
 
     points: Array  # (2, N) or (3, N)
@@ -25,7 +25,7 @@ class Trace(NamedTuple):
 
 
 class Sketch(NamedTuple):
-    traces: list[Trace]
+    traces: list[Stroke]
     title: str
     labels: list[str]  # of the two or three axes
     limits: Array | None = None  # (axes, 2)
@@ -63,7 +63,7 @@ def classified_vectors(P: Data, T: Data, limits: Data = None) -> Sketch:
         )
     points = in_a_plane(p)
     classes = 2 ** np.arange(len(t))[::-1] @ (t > 0)
-    traces = [Trace(points[:, classes == k], BLUE, _CLASS_MARKERS[k]) for k in np.unique(classes)]
+    traces = [Stroke(points[:, classes == k], BLUE, _CLASS_MARKERS[k]) for k in np.unique(classes)]
     labels = [f"P({row + 1})" if row < len(p) else "" for row in range(len(points))]
     return Sketch(traces, "Vectors to be Classified", labels, _limits(points, limits))
 
@@ -81,7 +81,7 @@ def _limits(points: Array, given: Data) -> Array:
     return limits
 
 
-def boundaries(W: Data, b: Data, limits: Array) -> list[Trace]:
+def boundaries(W: Data, b: Data, limits: Array) -> list[Stroke]:
     """Return the line or plane W p + b = 0 of each neuron, within the limits of the axes."""
     w = as_matrix(W, "W")
     bias = np.zeros(len(w)) if is_empty(b) else as_array(b, "b").ravel()
@@ -97,7 +97,7 @@ def boundaries(W: Data, b: Data, limits: Array) -> list[Trace]:
             "Draw the samples with plotpv first."
         )
     cut = _line if len(limits) == 2 else _mesh
-    return [Trace(cut(row, own, limits), RED) for row, own in zip(w, bias, strict=True)]
+    return [Stroke(cut(row, own, limits), RED) for row, own in zip(w, bias, strict=True)]
 
 
 def _line(w: Array, b: float, limits: Array) -> Array:
@@ -140,6 +140,6 @@ def linked_neurons(W: Data, D: Data = None, radius: float = 1) -> Sketch:
             )
     first, second = neighbours(distances, as_array(radius, "radius").item())
     shown = in_a_plane(points[:3])
-    traces = [Trace(segments(shown[:, first], shown[:, second]), BLUE), Trace(shown, RED, ".")]
+    traces = [Stroke(segments(shown[:, first], shown[:, second]), BLUE), Stroke(shown, RED, ".")]
     labels = [letter.format(row + 1) if row < len(points) else "" for row in range(len(shown))]
     return Sketch(traces, title, labels, is_to_scale=D is None)

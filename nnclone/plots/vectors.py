@@ -9,7 +9,7 @@ import numpy as np
 
 from nnclone.arrays import Data, is_empty
 from nnclone.plots import sketches
-from nnclone.plots.sketches import Sketch, Trace
+from nnclone.plots.sketches import Sketch, Stroke
 from nnclone.plots.style import describe, new_figure
 
 if TYPE_CHECKING:
@@ -129,7 +129,7 @@ def _draw(kind: str, sketch: Sketch, axes: Any) -> Figure:
     return figure
 
 
-def _draw_trace(axes: Any, trace: Trace) -> Line2D:
+def _draw_trace(axes: Any, trace: Stroke) -> Line2D:
     look: dict[str, Any] = {"color": trace.colour, "linewidth": 1.1}
     if trace.marker:
         look |= {"marker": trace.marker, "linestyle": "none", "markersize": 8}

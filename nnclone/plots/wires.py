@@ -32,7 +32,7 @@ class Wire(NamedTuple):
         return self.end.column - self.start.column
 
 
-class Wiring:
+class WireRouter:
     """Places columns of the given widths, and lanes beyond the heights `bottom` and `top`.
 
     Attributes

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from nnclone.arrays import Indices, as_array, as_count
+from nnclone.errors import counted
 from nnclone.stream import private_stream, rand, randi, randperm
-from nnclone.studies.formats import counted
 from nnclone.studies.splitting import Splitter
 
 _DEFAULT_SEEDS = 10

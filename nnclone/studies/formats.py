@@ -49,10 +49,6 @@ def _significant(value: float, count: int) -> str:
     return f"{value:.{max(count - 1 - exponent, 0)}f}"
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
-
-
 def paragraph(text: str) -> str:
     return textwrap.fill(plain(text), 100)
 

@@ -6,12 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from nnclone.arrays import Array
-from nnclone.errors import notice
+from nnclone.errors import counted, notice
 from nnclone.files.tables.cells import TEXT, Mask
 from nnclone.files.tables.columns import Columns
 from nnclone.network.columns import InputColumn, columns_of
 from nnclone.network.state import State
-from nnclone.studies.formats import counted
 from nnclone.studies.selection import input_rows
 
 _NUMBERED = re.compile(r"column (\d+)")  # the names in a file without a header

@@ -3,9 +3,10 @@
 import math
 from collections.abc import Sequence
 
+from nnclone.errors import counted
 from nnclone.studies import statistics
 from nnclone.studies.display import p_text, score_text
-from nnclone.studies.formats import counted, digits
+from nnclone.studies.formats import digits
 from nnclone.studies.measures import FEW_SAMPLES, MEASURES, has_unequal_classes
 from nnclone.studies.runs import FAILED, Row, Study, has_failed
 from nnclone.studies.statistics import BEST, UNDECIDED, UNRANKED, UNTESTED, WORSE, WORSE_HERE

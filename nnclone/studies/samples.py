@@ -6,10 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from nnclone.arrays import Array, Data, Indices, as_matrix, check_same_samples, row_ranges
-from nnclone.errors import notice
+from nnclone.errors import counted, notice
 from nnclone.files.tables.cells import number_text
 from nnclone.network.columns import InputColumn, Label, TrainingColumns, label_text
-from nnclone.studies.formats import counted
 
 TASKS = ("classify", "regress")
 _FEW_VALUES = 10

@@ -7,11 +7,10 @@ from unicodedata import normalize
 import numpy as np
 
 from nnclone.arrays import Array, Indices
-from nnclone.errors import notice
+from nnclone.errors import counted, notice
 from nnclone.files.tables.cells import TEXT, Mask
 from nnclone.files.tables.columns import IN_MEMORY, Columns, Names, as_columns, is_table
 from nnclone.network.columns import InputColumn, Label, TrainingColumns, label_text
-from nnclone.studies.formats import counted
 
 _MOST_CATEGORIES = 100
 

@@ -6,11 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from nnclone.arrays import as_count
+from nnclone.errors import counted
 from nnclone.files.atomic import FileName
 from nnclone.studies import display, notes
 from nnclone.studies.comparison import Comparison
 from nnclone.studies.folder import Folder, csv_bytes, png_bytes, text_bytes
-from nnclone.studies.formats import Sheet, counted, digits, paragraph
+from nnclone.studies.formats import Sheet, digits, paragraph
 from nnclone.studies.runs import Row
 from nnclone.studies.thesis_conclusions import conclusions
 from nnclone.studies.thesis_figures import RUN_CAPTIONS, run_figures, tutorial_figure

@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nnclone.arrays import Array
+from nnclone.errors import counted
 from nnclone.optimize.trainers import BUILT_IN_TRAINERS
 from nnclone.studies import display
 from nnclone.studies.comparing import compare
-from nnclone.studies.formats import Sheet, counted, digits
+from nnclone.studies.formats import Sheet, digits
 from nnclone.studies.runs import Row
 from nnclone.toolbox.datasets import bodyfat_dataset, iris_dataset, wine_dataset
 

@@ -18,7 +18,7 @@ from nnclone.engine.topology import BIAS, Link, Place, Source, Topology, from_in
 Signals = dict[Source, Array]
 
 
-class Series:
+class LaidOutFeed:
     """What drives one pass: processed inputs, and the states before its first step.
 
     `x` and `layer_states` are laid out as in a `Feed`.
@@ -87,7 +87,9 @@ class Trace:
         For each layer, the columns in which its values were not finite. `made_finite` fills it.
     """
 
-    def __init__(self, plan: Plan, weights: Weights, series: Series, for_derivatives: bool) -> None:
+    def __init__(
+        self, plan: Plan, weights: Weights, series: LaidOutFeed, for_derivatives: bool
+    ) -> None:
         self.plan, self.weights, self.series = plan, weights, series
         self._for_derivatives = for_derivatives
         self.taps: dict[Place, Array] = {}

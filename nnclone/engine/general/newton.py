@@ -16,7 +16,7 @@ import numpy as np
 
 from nnclone.arrays import Array
 from nnclone.engine.general.backward import Linearisation
-from nnclone.engine.general.forward import Series, Trace
+from nnclone.engine.general.forward import LaidOutFeed, Trace
 from nnclone.engine.general.plan import Group
 from nnclone.engine.general.recurrence import Recurrence, band_size, block_columns
 
@@ -31,7 +31,7 @@ _SWEEP_COST = 40_000  # the calls of one layer in one sweep
 _NUMBER_COST = 2  # each derivative that a sweep computes
 
 
-def is_worth_trying(group: Group, series: Series) -> bool:
+def is_worth_trying(group: Group, series: LaidOutFeed) -> bool:
     """Say whether the usual number of sweeps is less work than the plain loop."""
     numbers = band_size(group) + (group.state_size + 2) * group.neurons
     sweep = _SWEEP_COST * len(group.nodes) + _NUMBER_COST * numbers * series.width

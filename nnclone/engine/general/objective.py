@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from nnclone.arrays import Array, Indices
 from nnclone.engine.general import newton
 from nnclone.engine.general.curvature import Curvature
-from nnclone.engine.general.forward import Series, Trace
+from nnclone.engine.general.forward import LaidOutFeed, Trace
 from nnclone.engine.general.gradient import gradient
 from nnclone.engine.general.plan import Group, plan_for
 from nnclone.engine.general.simulation import unknown_outputs
@@ -27,7 +27,7 @@ class Simulator:
     def __init__(self, topology: Topology, weights: Array, feed: Feed) -> None:
         self.plan, self._all_weights = plan_for(topology, feed.steps), weights.copy()
         x, states = feed.process(feed.x), feed.layer_states
-        self.series = Series(topology, x, states, feed.steps, feed.sequences)
+        self.series = LaidOutFeed(topology, x, states, feed.steps, feed.sequences)
         self.unknown: NDArray[np.bool_] | None = None
         if any(np.isnan(values).any() for values in (x, *(states or ()))):
             unknown = unknown_outputs(topology, feed._replace(x=x, process=np.asarray))
@@ -64,7 +64,7 @@ class Simulator:
         return trace
 
 
-class Errors:
+class SeriesErrors:
     """The errors in some columns of the series, of which `count` are known."""
 
     def __init__(
@@ -95,7 +95,7 @@ class Errors:
         return total, gradient(self._simulator.for_derivatives(weights), by_outputs)
 
 
-class GeneralObjective(SummedObjective[Errors]):
+class GeneralObjective(SummedObjective[SeriesErrors]):
     """The objective over the weights that learn. The others keep their values in `weights`."""
 
     def __init__(
@@ -111,7 +111,7 @@ class GeneralObjective(SummedObjective[Errors]):
             self._held_out, self._held_out_point = super().held_out(weights), weights
         return self._held_out
 
-    def _gather(self, subset: Subset, is_training: bool) -> Errors | None:
+    def _gather(self, subset: Subset, is_training: bool) -> SeriesErrors | None:
         t, ew = subset.targets(self.problem.t), self.problem.ew
         if (factors := self.problem.error_factors()) is not None:
             t *= factors
@@ -128,7 +128,9 @@ class GeneralObjective(SummedObjective[Errors]):
         if unknown.any():
             t, ew = np.where(unknown, 0.0, t), np.where(unknown, 0.0, 1.0 if ew is None else ew)
         block = self._loss.block(np.empty((0, len(columns))), t, ew)
-        return Errors(self._simulator, self._loss, columns, block, t.size - int(unknown.sum()))
+        return SeriesErrors(
+            self._simulator, self._loss, columns, block, t.size - int(unknown.sum())
+        )
 
     def _unknown_targets(self, outputs: NDArray[np.bool_]) -> NDArray[np.bool_]:
         """Return which targets are compared with an unknown output."""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from nnclone.arrays import Array
-from nnclone.engine.general.forward import Series, Trace
+from nnclone.engine.general.forward import LaidOutFeed, Trace
 from nnclone.engine.general.gaussians import gaussian_layers
 from nnclone.engine.general.plan import plan_for
 from nnclone.engine.general.reach import Reach
@@ -27,7 +27,7 @@ def simulate(topology: Topology, flat: Array, feed: Feed) -> Result:
     plan = plan_for(topology, feed.steps, all_layers=topology.layer_delay > 0)
     weights, reach = Weights(topology, flat), Reach(topology)
 
-    def run(series: Series) -> Result:
+    def run(series: LaidOutFeed) -> Result:
         trace = Trace(plan, weights, series, for_derivatives=False)
         for group in plan.groups:
             node = group.nodes[0]
@@ -50,12 +50,12 @@ def simulate(topology: Topology, flat: Array, feed: Feed) -> Result:
     return result
 
 
-def _in_blocks(run: Callable[[Series], Result], topology: Topology, feed: Feed) -> Result:
+def _in_blocks(run: Callable[[LaidOutFeed], Result], topology: Topology, feed: Feed) -> Result:
     x = feed.process(feed.x)
     neurons = sum(layer.size for layer in topology.layers)
     width = max(_BLOCK_NUMBERS // max(neurons, 1), _FEWEST_COLUMNS)
     if feed.steps * feed.sequences <= width:
-        return run(Series(topology, x, feed.layer_states, feed.steps, feed.sequences))
+        return run(LaidOutFeed(topology, x, feed.layer_states, feed.steps, feed.sequences))
 
     output_rows = sum(topology.layers[number - 1].size for number in topology.outputs)
     y = np.empty((output_rows, feed.steps, feed.sequences))
@@ -71,7 +71,9 @@ def _in_blocks(run: Callable[[Series], Result], topology: Topology, feed: Feed) 
         for start in range(0, feed.steps, block_steps):
             steps = min(block_steps, feed.steps - start)
             read = slice(start, start + topology.input_delay + steps)
-            series = Series(topology, _cut(x, read, chosen, feed.sequences), states, steps, count)
+            series = LaidOutFeed(
+                topology, _cut(x, read, chosen, feed.sequences), states, steps, count
+            )
             outputs, states = run(series)
             y[:, start : start + steps, chosen] = outputs.reshape(output_rows, steps, count)
         for whole, state in zip(final, states or (), strict=False):
