@@ -14,7 +14,7 @@ from nnclone.files.tables.writer import write_rows
 from nnclone.files.word import write_word_table
 from nnclone.plots.style import text_width
 
-__all__ = ["NumberCell", "Sheet", "counted", "digits", "fixed", "markdown", "paragraph", "plain"]
+__all__ = ["NumberCell", "Sheet", "digits", "fixed", "markdown", "paragraph", "plain"]
 
 _SHEET_NAME = "nnclone table"
 

@@ -10,7 +10,7 @@ from nnclone.matlab.graphics.panels import AxesHandle, current_axes
 from nnclone.matlab.graphics.rulers import OBLIQUE
 from nnclone.matlab.toolbox.conventions import as_matrix, for_toolbox
 from nnclone.plots import sketches
-from nnclone.plots.sketches import Sketch, Trace
+from nnclone.plots.sketches import Sketch, Stroke
 
 
 def plotpv(P: Any, T: Any, limits: Any = None, nargout: int = 0) -> None:
@@ -60,7 +60,7 @@ def _draw(sketch: Sketch) -> None:
         axes.label(name).change({"String": text})
 
 
-def _add(axes: AxesHandle, trace: Trace) -> Handle:
+def _add(axes: AxesHandle, trace: Stroke) -> Handle:
     from matplotlib.colors import to_rgb
 
     look: dict[str, Any] = {"Color": np.array([to_rgb(trace.colour)]), "LineWidth": 1.0}
