@@ -4,23 +4,6 @@ from typing import TYPE_CHECKING
 
 from nnclone.cell import Cell
 from nnclone.errors import NnWarning, nntwarn
-from nnclone.files.generate import genFunction
-from nnclone.files.matfile import load, save
-from nnclone.files.tables import (
-    Table,
-    csvread,
-    csvwrite,
-    dlmread,
-    importdata,
-    readmatrix,
-    readtable,
-    table2array,
-    writecell,
-    writematrix,
-    writetable,
-    xlsread,
-    xlswrite,
-)
 from nnclone.functions.performance import register_performance
 from nnclone.functions.transfer import (
     compet,
@@ -44,32 +27,8 @@ from nnclone.network.network import Network
 from nnclone.optimize.record import TrainingRecord
 from nnclone.optimize.trainer import Trainer
 from nnclone.optimize.trainers import register_trainer
-from nnclone.plots import (
-    plotconfusion,
-    ploterrhist,
-    plotfit,
-    plotperform,
-    plotregression,
-    plotroc,
-    plottrainstate,
-    postreg,
-    view,
-)
-from nnclone.plots.maps import (
-    plotsomhits,
-    plotsomnc,
-    plotsomnd,
-    plotsomplanes,
-    plotsompos,
-    plotsomtop,
-)
-from nnclone.plots.series import ploterrcorr, plotinerrcorr, plotresponse
-from nnclone.plots.training import plotperf
-from nnclone.plots.vectors import plotpc, plotpv, plotsom
 from nnclone.stream import rand, randi, randn, randperm, rands, rng, setdemorandstream, unidrnd
 from nnclone.structs import CharMatrix, Struct, StructArray
-from nnclone.studies.comparing import compare
-from nnclone.studies.comparison import Comparison
 from nnclone.toolbox.adaption import adapt
 from nnclone.toolbox.arithmetic import gadd, gdivide, gmultiply, gsubtract
 from nnclone.toolbox.classes import confusion, ind2vec, roc, vec2ind
@@ -215,12 +174,6 @@ from nnclone.toolbox.weights import (
 )
 
 __version__ = "0.2.0"
-from nnclone.plots.results import plot_predictions, plot_regression_panels
-from nnclone.studies.fitting import fit_network
-from nnclone.studies.importance import input_importance
-from nnclone.studies.predicting import predict
-from nnclone.studies.reporting import score_table
-from nnclone.studies.selection import read_samples
 
 __all__ = [
     "Cell",
@@ -470,13 +423,20 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
+    from nnclone.on_first_use import *
     from nnclone.scripts.running import run as run
 else:
 
     def __getattr__(name: str) -> object:
-        """Load `run`, and with it the translator, only when it is used."""
-        if name != "run":
+        """Load what training does not need only when it is used, so that the import is quick."""
+        if name == "run":
+            from nnclone.scripts import running as home
+        elif name in __all__:
+            from nnclone import on_first_use as home
+        else:
             raise AttributeError(f"module 'nnclone' has no attribute {name!r}")
-        from nnclone.scripts.running import run
+        globals()[name] = getattr(home, name)
+        return globals()[name]
 
-        return run
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__, "run"})

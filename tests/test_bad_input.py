@@ -94,7 +94,13 @@ MISTAKES = {
 
 @pytest.mark.parametrize("line", MISTAKES)
 def test_message(line):
-    names = {**vars(nn), "np": np, "x": X.copy(), "t": T, "net": nn.newff(X, T, 5)}
+    names = {
+        **{name: getattr(nn, name) for name in nn.__all__},
+        "np": np,
+        "x": X.copy(),
+        "t": T,
+        "net": nn.newff(X, T, 5),
+    }
     kinds = (ValueError, TypeError, IndexError, AttributeError)
     with pytest.raises(kinds, match=MISTAKES[line]):
         exec(line, names)

@@ -37,3 +37,9 @@ def test_no_class_name_has_two_meanings():
     names = Counter(name for text in sources for name in re.findall(r"^class (\w+)", text, re.M))
     assert len(names) > 100
     assert [name for name, count in names.items() if count > 1] == []
+
+
+def test_the_import_loads_only_what_training_needs():
+    late = ["nnclone.files", "nnclone.plots", "nnclone.studies", "nnclone.translator", "scipy"]
+    code = f"import sys, nnclone; print([name for name in {late} if name in sys.modules])"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"

@@ -74,7 +74,14 @@ def test_output_settings_can_be_written(net):
 )
 def test_a_write_that_cannot_take_effect_raises(net, line, message):
     before = net(X)
-    names = {**vars(nn), "np": np, "x": X, "t": T, "net": net, "ps": net.input.processSettings[0]}
+    names = {
+        **{name: getattr(nn, name) for name in nn.__all__},
+        "np": np,
+        "x": X,
+        "t": T,
+        "net": net,
+        "ps": net.input.processSettings[0],
+    }
     with pytest.raises((ValueError, AttributeError, TypeError), match=message):
         exec(line, names)
     assert_array_equal(net(X), before)

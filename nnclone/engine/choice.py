@@ -1,11 +1,12 @@
-"""Which engine runs a topology: the dense one where it can, and otherwise the general one."""
+"""Which engine runs a topology: the dense one where it can, and otherwise the general one.
+
+Most programs never need the general engine, so it is loaded on first use.
+"""
 
 from nnclone.arrays import Array
 from nnclone.engine.dense import simulation
 from nnclone.engine.dense.layout import dense_layout
 from nnclone.engine.dense.objective import DenseObjective
-from nnclone.engine.general import simulation as general_simulation
-from nnclone.engine.general.objective import GeneralObjective
 from nnclone.engine.idle import ObjectiveWithIdle, without_idle_links
 from nnclone.engine.objective import Objective
 from nnclone.engine.problem import Feed, Map, Problem, Subsets
@@ -25,6 +26,8 @@ def objective_for(
     if layout := dense_layout(reduced):
         inner = DenseObjective(layout, problem, subsets, second_order)
         return ObjectiveWithIdle(inner, topology, reduced)
+    from nnclone.engine.general.objective import GeneralObjective
+
     return GeneralObjective(topology, weights, problem, subsets)
 
 
@@ -45,5 +48,7 @@ def simulate(
     if layout := dense_layout(topology):
         feed = layout.stacked(feed)
         return simulation.simulate(layout, weights, feed.x, feed.process, restore), None
-    outputs, final_states = general_simulation.simulate(topology, weights, feed)
+    from nnclone.engine.general.simulation import simulate as simulate_general
+
+    outputs, final_states = simulate_general(topology, weights, feed)
     return restore(outputs), final_states

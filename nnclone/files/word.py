@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import zipfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -53,6 +52,8 @@ def write_word_table(
 
 def _check_replaceable(path: Path) -> None:
     """Word records who saved a document last. Any other name means that it holds a user's work."""
+    import zipfile
+
     import docx
     from docx.opc.exceptions import PackageNotFoundError
 

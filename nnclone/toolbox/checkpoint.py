@@ -29,8 +29,6 @@ _UNFINISHED = (None, Stop.USER, Stop.DIVERGED)
 class Checkpoint:
     """Saves the struct ``checkpoint``, with the best `net` so far and `tr`, now and then."""
 
-    OPTIONS = ("CheckpointFile", "CheckpointDelay")
-
     def __init__(self, filename: Any, delay: Any) -> None:
         self.delay = _SECONDS.checked("CheckpointDelay", delay)
         self.path = Path(filename) if Path(filename).suffix else Path(f"{Path(filename)}.mat")
@@ -40,11 +38,6 @@ class Checkpoint:
         self._earlier_copy: Path | None = None
         self._is_failing = False
         self._due = self.delay if self._holds_earlier_run else 0.0
-
-    @classmethod
-    def from_options(cls, options: dict[str, Any]) -> "Checkpoint | None":
-        filename = options.get("CheckpointFile")
-        return cls(filename, options.get("CheckpointDelay", 60)) if filename else None
 
     def is_due(self, run: Run) -> bool:
         return run.seconds >= self._due and not run.stop  # the end is saved in any case

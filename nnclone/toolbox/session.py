@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -23,7 +23,6 @@ from nnclone.optimize.record import MaskCell, TrainingRecord
 from nnclone.optimize.rules.stepper import Stepper
 from nnclone.optimize.rules.trainers import NoTargets
 from nnclone.optimize.trainer import Stop
-from nnclone.toolbox.checkpoint import Checkpoint
 from nnclone.toolbox.diagnosis import (
     LOWER_RULE_RATES,
     notice_poor_last_weights,
@@ -32,6 +31,9 @@ from nnclone.toolbox.diagnosis import (
 from nnclone.toolbox.examples import Examples
 from nnclone.toolbox.preparation import check_memory
 from nnclone.toolbox.splitting import Partition
+
+if TYPE_CHECKING:
+    from nnclone.toolbox.checkpoint import Checkpoint
 
 Callback = Callable[[Network, TrainingRecord], object]
 
@@ -125,7 +127,7 @@ class Session:
     def _snapshot(self, run: Run, learned: Array) -> tuple[Network, TrainingRecord]:
         return Network(self._with_weights(self.state.copy(), learned)), self._record(run)
 
-    def run(self, callback: Callback | None, checkpoint: Checkpoint | None) -> Network:
+    def run(self, callback: Callback | None, checkpoint: "Checkpoint | None") -> Network:
         p, bar = self.parameters, ProgressBar()
         observers: list[Callable[[Run], object]] = []
         if callback:
@@ -168,11 +170,11 @@ class Session:
             return nullcontext()
         return objective.team
 
-    def _save_if_due(self, checkpoint: Checkpoint, run: Run) -> None:
+    def _save_if_due(self, checkpoint: "Checkpoint", run: Run) -> None:
         if checkpoint.is_due(run):
             self._save(checkpoint, run)
 
-    def _save(self, checkpoint: Checkpoint, run: Run) -> None:
+    def _save(self, checkpoint: "Checkpoint", run: Run) -> None:
         checkpoint.save(run, *self._snapshot(run, run.best[1]))
 
     def _calling(self, callback: Callback) -> Callable[[Run], None]:

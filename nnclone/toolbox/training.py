@@ -18,7 +18,6 @@ from nnclone.optimize.trainers.levenberg import OldScriptParameters
 from nnclone.options import split_at_first_name
 from nnclone.sequences import as_series, is_sequence
 from nnclone.structs import Struct
-from nnclone.toolbox.checkpoint import Checkpoint
 from nnclone.toolbox.diagnosis import notice_unknown_inputs, notice_unreachable_targets
 from nnclone.toolbox.examples import Examples, check_same_columns, read_examples, with_held_out
 from nnclone.toolbox.measures import perform
@@ -145,7 +144,11 @@ def train(
     named, held_out = _sort_arguments(more, options)
     given, t, rules = _read_data(state, x, t, named)
     _check_settings(state)
-    checkpoint = Checkpoint.from_options(named)
+    checkpoint = None
+    if named.get("CheckpointFile"):
+        from nnclone.toolbox.checkpoint import Checkpoint  # it loads the .mat writer
+
+        checkpoint = Checkpoint(named["CheckpointFile"], named.get("CheckpointDelay", 60))
 
     examples, set_sizes = with_held_out(given, held_out) if held_out else (given, None)
     make_ready(state, given)  # on x and t alone: VV and TV must not change the network
@@ -240,7 +243,9 @@ def _sort_arguments(
     has_validation_set = isinstance(third, Struct | Mapping) and bool(third)
     held_out = [third, fourth] if has_validation_set or not is_empty(fourth) else []
     positional = {"Xi": xi, "Ai": ai, "ew": None if held_out else third}
-    named = run_options("train", pairs, (*positional, *Checkpoint.OPTIONS), **keywords)
+    named = run_options(
+        "train", pairs, (*positional, "CheckpointFile", "CheckpointDelay"), **keywords
+    )
     return positional | named, held_out
 
 

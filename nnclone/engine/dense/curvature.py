@@ -33,7 +33,7 @@ from nnclone.engine.threads import WORTH_BLAS_THREADS
 # Costs, in multiply-adds of a large matrix product.
 ELEMENT_COST = 6  # one element-wise product, or packing one number for BLAS
 _CALL_COST = 25_000  # one call to NumPy
-_CHUNK_NUMBERS = 1_000_000  # the most that one chunk's products should hold
+_CHUNK_NUMBERS = 500_000  # the most that one chunk's products should hold
 _NARROWEST_CHUNK = 32
 _LONG_ROW = 256  # NumPy copies shorter rows than its buffer before it broadcasts them
 

@@ -3,8 +3,6 @@
 import io
 import re
 import struct
-import zipfile
-from xml.etree.ElementTree import fromstring
 
 from nnclone.files.tables.cells import (
     Area,
@@ -37,6 +35,8 @@ def check_xls(name: str, content: bytes) -> None:
 
 def check_archive(name: str, content: bytes) -> None:
     """Refuse an archive that unpacks to too much, or to something other than it declares."""
+    import zipfile
+
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         size = sum(member.file_size for member in archive.infolist())
         check_bytes(name, size)
@@ -53,6 +53,9 @@ def check_archive(name: str, content: bytes) -> None:
 
 def scan_sheet(name: str, content: bytes, title: str, area: Area) -> int:
     """Check a sheet's extent and its formulas within `area`, and return its size in bytes."""
+    import zipfile
+    from xml.etree.ElementTree import fromstring
+
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         sheets = fromstring(archive.read("xl/workbook.xml")).findall(".//{*}sheet")
         sheet = next(sheet for sheet in sheets if sheet.get("name") == title)
