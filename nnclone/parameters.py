@@ -99,7 +99,7 @@ class Parameters(Struct):
 
     def __init__(self, values: Mapping[str, Any] | Struct | None = None, /, **more: Any) -> None:
         vars(self).update(self._defaults)
-        if isinstance(values, Mapping | Struct):
+        if values is not None and isinstance(values, (dict, Struct, Mapping)):
             for name in values:
                 self[name] = values[name]
         elif not is_empty(values):

@@ -55,6 +55,8 @@ def _row_numbers(chosen: Any) -> Array:
 def _gain_and_offset(start: Array, spread: Array, ystart: float, yspread: float) -> Struct:
     """Map `start` to `ystart` and `spread` to `yspread`, but leave constant rows unchanged."""
     varies = spread > 0
+    if np.count_nonzero(varies) == len(spread):
+        return Struct(gain=yspread / spread, xoffset=start.copy())
     return Struct(
         gain=yspread / np.where(varies, spread, yspread), xoffset=np.where(varies, start, ystart)
     )

@@ -68,7 +68,7 @@ def _logsig(n: Array, a: Array) -> None:
 def _logsig_of_scaled(minus_n: Array, a: Array) -> None:
     np.exp(minus_n, a)  # an overflow gives inf, and so the right limit
     np.add(a, _ONE, a)
-    np.reciprocal(a, a)
+    np.divide(_ONE, a, a)  # twice as fast as np.reciprocal
 
 
 def _logsig_backward(n: Array, a: Array, d: Array, spare: Array) -> None:

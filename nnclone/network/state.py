@@ -27,6 +27,8 @@ class State:
         A port for each input, and one for each layer in ``topology.outputs``.
     input, output
         All of those as one port, with their rows one above the other.
+    has_sizes
+        Every port is configured.
     weights
         The flat vector. It is replaced and not changed, except through an array that a user read.
     has_weights
@@ -71,6 +73,7 @@ class State:
     def _hold_ports(self, inputs: Iterable[Port], outputs: Iterable[Port]) -> None:
         self.inputs, self.outputs = tuple(inputs), tuple(outputs)
         self.input, self.output = side_by_side(self.inputs), side_by_side(self.outputs)
+        self.has_sizes = all(port.size for port in self.inputs + self.outputs)
 
     def copy(self) -> "State":
         """Return an independent state. Topologies and ports never change, so they are shared."""
@@ -95,10 +98,6 @@ class State:
         traits = list(self.layer_traits)
         traits[layer - 1] = traits[layer - 1]._replace(**changes)
         self.layer_traits = tuple(traits)
-
-    @property
-    def has_sizes(self) -> bool:
-        return all(port.size for port in self.inputs + self.outputs)
 
     def check_ready(self) -> None:
         """Raise, with the remedy, unless the network can be simulated."""
@@ -191,10 +190,13 @@ class State:
         for index, matrix in enumerate(topology.matrices(weights)):
             layer, traits = topology.layers[index], self.layer_traits[index]
             if self.init_function and traits.init_function and matrix.size:
+                function = LAYER_INITS[traits.init_function]
+                if len(matrix) == layer.has_bias and not function.asks_the_weights:
+                    continue  # its sources have no sizes yet
                 ranges, own = self._fan_in_ranges(index), partial(self.traits, index + 1)
                 rows, output = topology.rows[index], outputs.get(index + 1)
                 start = LayerStart(layer, traits, rows, ranges, own, output)
-                LAYER_INITS[traits.init_function].fill(matrix, start)
+                function.fill(matrix, start)
         self.initial_weights = weights.copy()
         self.replace_weights(weights)
 

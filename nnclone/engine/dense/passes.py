@@ -13,7 +13,10 @@ from nnclone.engine.dense.layout import Layout
 
 # Numbers that a pass may touch per block and still stay in the cache.
 _CACHE_NUMBERS = 160_000
+_WORTH_MATMUL = 8000  # numbers in a product
 FEWEST_SAMPLES = 256  # below this, reading the weights costs more than using them
+
+Product = Callable[[Array, Array, Array], Array]
 
 
 def block_width(layout: Layout) -> int:
@@ -31,6 +34,15 @@ def padded(rows: int, width: int) -> Array:
     buffer = np.empty((rows + 1, width))
     buffer[0] = 1.0
     return buffer
+
+
+def _product_for(inner: int, result: Array) -> Product:
+    """Return the quicker way to multiply into `result`. `inner` is the length of each sum.
+
+    `dot` costs less per call, but first fills its result with zeros.
+    """
+    is_large = inner > 1 and result.size > _WORTH_MATMUL
+    return np.matmul if is_large else np.ndarray.dot
 
 
 # A layer's sources; a buffer that joins them; a buffer for its scaled weights, and their factor;
@@ -54,6 +66,8 @@ class Forward:
         ]
         self.inputs = self.sources[:-1]  # per layer, what its matrix multiplies
         self._steps = [self._step(index) for index in range(len(layout.layers))]
+        fan_ins = (fan_in for fan_in, _ in layout.shapes)
+        self._products = list(map(_product_for, fan_ins, self.net_inputs))
 
     def _step(self, index: int) -> _Step:
         layer, sources = self.layout.layers[index], self.layout.sources[index]
@@ -78,7 +92,7 @@ class Forward:
             matrix = matrices[index]
             if scaled is not None:
                 matrix = np.multiply(matrix, factor, scaled)
-            net_input = matrix.T.dot(inputs, self.net_inputs[index])
+            net_input = self._products[index](matrix.T, inputs, self.net_inputs[index])
             if transfer:
                 transfer(net_input, self.outputs[index])
             self.inputs[index] = inputs
@@ -107,21 +121,23 @@ class Backward:
             ]
             n, a = forward.net_inputs[index][:, None], forward.outputs[index][:, None]
             arguments = (n, a, self.deltas[index], spare[: layer.size])
-            self._steps.append((self.flat[index], feeds, layer.transfer.backward, arguments))
+            flat = self.flat[index]
+            product = _product_for(len(feeds[0][1]) if feeds else 0, flat)
+            self._steps.append((flat, feeds, product, layer.transfer.backward, arguments))
 
     def run(self) -> None:
         """Fill `deltas`, whose last must hold the derivatives by the last layer's output."""
-        for flat, feeds, through_transfer, arguments in self._steps:
+        for flat, feeds, product, through_transfer, arguments in self._steps:
             if feeds:
                 matrix, later = feeds[0]
-                matrix.dot(later, flat)  # the first product overwrites the values of the last run
+                product(matrix, later, flat)  # the first one overwrites the values of the last run
                 for matrix, later in feeds[1:]:
                     flat += matrix.dot(later)
             through_transfer(*arguments)
 
     def slopes(self, layer: int) -> Array:
         """Return da/dn of an element-wise layer, in place of its delta."""
-        flat, _, through_transfer, arguments = self._steps[-1 - layer]
+        flat, _, _, through_transfer, arguments = self._steps[-1 - layer]
         flat.fill(1.0)
         through_transfer(*arguments)
         return self.deltas[layer]

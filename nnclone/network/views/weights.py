@@ -91,12 +91,12 @@ class WeightCells(PlaceCells):
         self._topology, weights = state.topology, state.weights.copy()  # earlier reads stay as is
         for key, value in values.items():
             layer, source = self._locate(key)
-            label = f"net.{self._name}[{', '.join(map(str, key)) if type(key) is tuple else key}]"
+            label = f"net.{self._name}[{f'{key[0]}, {key[1]}' if type(key) is tuple else key}]"
             array = as_array([] if value is None else value, label)
             if self._is_connected(layer, source):
                 part = self._topology.part(weights, layer, source)
                 part[...] = self._fitting(array, part.shape, source, label)
-                if part.size and not state.has_sizes and state.is_drawn(layer, source):
+                if not state.has_sizes and part.size and state.is_drawn(layer, source):
                     notice(
                         f"The network is not configured yet, so train will replace {label} with "
                         "new weights, as MATLAB does. Call net = configure(net, x, t) first."
