@@ -17,7 +17,6 @@ or 1 in a separable problem. Only the upper triangle of the result is meaningful
 """
 
 import math
-import threading
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
@@ -28,6 +27,7 @@ from nnclone.engine.blas import blas_threads_restored
 from nnclone.engine.dense.passes import even_slices
 from nnclone.engine.dense.samples import Samples, Workspace
 from nnclone.engine.losses import Block, SquaredLoss
+from nnclone.engine.scratch import Scratch
 from nnclone.engine.threads import WORTH_BLAS_THREADS
 
 # Costs, in multiply-adds of a large matrix product.
@@ -38,19 +38,6 @@ _NARROWEST_CHUNK = 32
 _LONG_ROW = 256  # NumPy copies shorter rows than its buffer before it broadcasts them
 
 Factors = Iterator[tuple[Array, Array]]
-
-
-class Scratch(threading.local):
-    """Reusable memory by name, of which each thread has its own."""
-
-    def __init__(self) -> None:
-        self._memory: dict[str, Array] = {}
-
-    def __call__(self, name: str, *shape: int) -> Array:
-        size = math.prod(shape)
-        if name not in self._memory or self._memory[name].size < size:
-            self._memory[name] = np.empty(size)
-        return self._memory[name][:size].reshape(shape)
 
 
 def _add_by_scipy(total: Array, left: Array, right: Array, overwrite: bool) -> None:

@@ -14,9 +14,10 @@ from nnclone.engine.general.backward import Linearisation, pick
 from nnclone.engine.general.forward import Trace
 from nnclone.engine.general.plan import Plan
 from nnclone.engine.general.recurrence import Recurrence, block_columns
+from nnclone.engine.scratch import Scratch
 from nnclone.engine.topology import from_layer
 
-_BLOCK_NUMBERS = 250_000  # derivatives that one block should hold
+_BLOCK_NUMBERS = 170_000  # derivatives that one block should hold
 _FEWEST_COLUMNS = 64  # with fewer, reading J'J costs more than adding to it
 
 
@@ -48,7 +49,7 @@ class Curvature:
         shortest_block = min(steps, 4 * self._past + 1)  # or handing over would be most of the work
         self._side_by_side = max(self._width // shortest_block, 1)
         self._total = np.empty((self._count, self._count))
-        self._memory = np.empty(0)
+        self._scratch = Scratch()
 
     def build(self, trace: Trace) -> Array:
         """Return J'J, of which only the upper triangle is filled. The next call overwrites it."""
@@ -70,25 +71,18 @@ class Curvature:
             followed = pick(self._followed, columns)[0]
             local = Linearisation(trace, group, columns, len(followed), followed)
             # The derivatives of the state, as (weights, sequences, steps, state).
-            x = self._buffer(self._count, len(chosen), past + len(steps), group.state_size)
+            x = self._scratch(
+                "derivatives", self._count, len(chosen), past + len(steps), group.state_size
+            )
             x[:, :, :past] = handed_over
             self._fill_within_step(local, x[:, :, past:])
             if past:
-                Recurrence(group, local.couplings, len(chosen), len(steps)).solve(x)
+                x = Recurrence(group, local.couplings, len(chosen), len(steps)).solve(x)
                 handed_over = x[:, :, -past:].copy()
             used = np.flatnonzero(self._has_residual[columns])
             if len(used):
-                # In x, each sequence has `past` more steps in front of its own.
-                sequence_of = used // len(steps)
-                places = used + past * (sequence_of + 1)
                 error_weights = pick(self._error_weights, columns)[:, used]
-                self._add_rows(x, places, error_weights)
-
-    def _buffer(self, *shape: int) -> Array:
-        size = int(np.prod(shape))
-        if len(self._memory) < size:
-            self._memory = np.empty(size)
-        return self._memory[:size].reshape(shape)
+                self._add_rows(x[:, :, past:], used, error_weights)
 
     def _fill_within_step(self, local: Linearisation, b: Array) -> None:
         """Write b: the derivatives of the state by the weights, with earlier states held fixed."""
@@ -109,8 +103,12 @@ class Curvature:
         """Add the rows of J for the steps at these places of a block."""
         from scipy.linalg.blas import dsyrk
 
-        entries = self._output_rows[:, None] + places * self._group.state_size
-        rows = x.reshape(self._count, -1).take(entries, axis=1)
+        rows = np.empty((self._count, len(self._output_rows), *x.shape[1:3]))
+        for output, state_row in enumerate(self._output_rows):
+            rows[:, output] = x[..., state_row]
+        rows = rows.reshape(*rows.shape[:2], -1)
+        if len(places) < rows.shape[2]:
+            rows = rows.take(places, axis=2)
         if self._mix is not None:
             rows = self._mix @ rows
         rows *= error_weights

@@ -16,7 +16,7 @@ from nnclone.engine.general.plan import Group, Node
 from nnclone.engine.general.recurrence import Recurrence, band_size, block_columns
 from nnclone.engine.topology import BIAS, Link, from_layer
 
-_BLOCK_NUMBERS = 130_000  # of a band and its derivatives, to stay in the cache
+_BLOCK_NUMBERS = 60_000  # of a band and its derivatives, to stay in the cache
 _NUMBERS_PER_LAYER = 4000  # so many cost as much as the calls of one layer in one block
 _ALL = slice(None)
 

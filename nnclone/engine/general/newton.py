@@ -48,8 +48,7 @@ def settle(trace: Trace, group: Group, guess: Array) -> bool:
         state = trace.state(group)
         couplings = Linearisation(trace, group, columns, width).couplings
         recurrence = Recurrence(group, couplings, sequences, steps)
-        x = recurrence.unknowns((state - guess)[:, columns])
-        recurrence.solve(x)
+        x = recurrence.solve(recurrence.unknowns((state - guess)[:, columns]))
         correction = x[0, :, recurrence.past :].T.reshape(guess.shape)
         sizes = np.abs(state).max(axis=1) + sys.float_info.min  # a row of zeros must not give 0/0
         relative_corrections = np.abs(correction).max(axis=1) / sizes
