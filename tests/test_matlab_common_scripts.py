@@ -24,6 +24,13 @@ def desktop(tmp_path, monkeypatch):
         ("y = rmse([1 2; 3 4], [1 5; 3 0])", [[0, 12.5**0.5]]),
         ("y = mape([1 3], [2 2])", 50),
         ("y = geomean([1 4 16])", 4),
+        ("y = mad(cat(3, [0 1; 2 3], [2 5; 8 11]), 0, 3)", [[1, 2], [3, 4]]),
+        ("c = categorical({'cat'}); y = [isequal(c, 'cat'), isequal('dog', c)]", [[1, 0]]),
+        ("y = [contains('abc', {}), startsWith('abc', {})]", [[0, 0]]),
+        (r"y = strcmp(regexprep('a b', ' ', '\x5F'), 'a_b')", 1),
+        ("[~, ~, ~, y] = perfcurve(int32([0 1 1]), [0.1 0.5 0.9], 1)", 1),
+        ("c = con2seq([1 2 3 4], 2); c{4} = 1; y = numel(c)", 4),
+        ("bar(1:3, 1:3); hold on; bar(4:6, 1:3); y = xlim", [[0.2, 6.8]]),
         ("y = [mad([1 2 6]), mad([1 2 6], 1)]", [[2, 1]]),
         ("y = [sumabs([-1 NaN 3]), meanabs({-1, [3 Inf]}), meansqr([-1 NaN 3])]", [[4, 2, 5]]),
         ("y = [normr([3 4]); normc([3; -4])']", [[0.6, 0.8], [0.6, -0.8]]),
@@ -161,3 +168,56 @@ def test_rows_columns_and_masks_are_copied_and_checked():
     for wrong in ("A(1, :) = [1 2 3];", "x = A(3, :);", "v(v > 0) = [1 2];", "x = A(:, 1.5);"):
         with pytest.raises((IndexError, ValueError)):
             run("A = [1 2; 3 4]; v = [1 2 3];" + wrong, proofs=False)
+
+
+def test_the_largest_integers():
+    assert np.asarray(base.intmax("uint64")).item() == 2**64 - 1
+    assert np.asarray(base.intmax("int32")).item() == 2**31 - 1
+
+
+def test_save_does_not_hide_a_file_of_the_same_name_in_another_folder(tmp_path):
+    for folder in ("in", "out"):
+        (tmp_path / folder).mkdir()
+    nnclone.save("in/data.mat", x=7.0)
+    (tmp_path / "script.m").write_text("r = 5; save('out/data.mat', 'r'); load('in/data.mat');")
+    assert nnclone.run("script.m").x == 7
+
+
+def test_a_script_without_variables_keeps_its_figure(tmp_path):
+    (tmp_path / "script.m").write_text("plot(1:3)")
+    with pytest.warns(nnclone.NnWarning, match="left no variables"):
+        nnclone.run("script.m", save="kept.mat", figures="figures")
+    assert len(list((tmp_path / "figures").iterdir())) == 1
+
+
+@pytest.mark.filterwarnings("ignore::nnclone.NnWarning")
+def test_figures_whose_names_end_in_numbers_stay_apart(tmp_path):
+    run("plot(1:3); saveas(gcf, 'lr_0.1', 'fig'); saveas(gcf, 'lr_0.2', 'fig');")
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["lr_0.1.png", "lr_0.2.png"]
+
+
+def test_new_heights_move_the_tops_of_bars():
+    run("h = bar([1 2 3]); set(h, 'YData', [3 2 1]);")
+    figure = graphics.gcf().drawing
+    figure.savefig(io.BytesIO(), format="raw", dpi=30)
+    (axes,) = figure.axes
+    assert axes.dataLim.intervaly.tolist() == [0, 3]
+
+
+def test_a_histogram_ends_at_its_bin_limits():
+    run("histogram(0.5:99.5, 'BinLimits', [13 77]);")
+    figure = graphics.gcf().drawing
+    figure.savefig(io.BytesIO(), format="raw", dpi=30)
+    assert figure.axes[0].dataLim.intervalx.tolist() == [13, 77]
+
+
+def test_axes_go_into_the_figure_that_is_named():
+    found = run("f = figure; g = figure; axes('Parent', f);")
+    assert (len(found["f"].drawing.axes), len(found["g"].drawing.axes)) == (1, 0)
+
+
+def test_automatic_colour_limits_come_back():
+    run("imagesc(5 * eye(3)); caxis([0 1]); caxis('auto');")
+    figure = graphics.gcf().drawing
+    figure.savefig(io.BytesIO(), format="raw", dpi=30)
+    assert figure.axes[0].images[0].get_clim() == (0, 5)

@@ -4,6 +4,7 @@ import copy
 import io
 import subprocess
 import sys
+import warnings
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -285,6 +286,8 @@ def test_a_perceptrons_plots_mix_with_ordinary_ones():
 
 
 def test_a_plot_may_follow_a_toolbox_plot(recwarn):
+    # An old matplotlib makes a new pyparsing warn.
+    warnings.filterwarnings("ignore", module="matplotlib", category=DeprecationWarning)
     toolbox.plotregression(ROW, ROW)
     g.plot(ROW)
     render()

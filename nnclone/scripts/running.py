@@ -112,7 +112,9 @@ def _mat_file(name: FileName) -> Path:
 
 
 def _save(target: Path | None, variables: Struct) -> None:
-    if target is not None:
+    if target is not None and not vars(variables):
+        warn(f"The script left no variables, so {target} was not written.")
+    elif target is not None:
         with fresh_session():
             base.save(str(target), **vars(variables))
 

@@ -69,7 +69,7 @@ def toolbox_results(name: str, arguments: list[Fact], nargout: int) -> list[Fact
     if name in _NUMBERS and all(x.only(PLAIN | TEXT | STRUCT) for x in arguments):
         return [Fact(REAL)] * (1 if name.startswith("learn") else nargout)
     if name == "con2seq":
-        return [Fact(SERIES, ONE, arguments[0].columns)]
+        return [Fact(SERIES, ONE, arguments[0].columns if len(arguments) == 1 else None)]
     if name == "confusion":
         return [scalar(SCALAR), Fact(REAL)]
     return _on_data(name, arguments, nargout) if name in _ON_DATA else []

@@ -50,7 +50,7 @@ class Program:
         self._uses: dict[int, tuple[dict[str, int], set[str]]] = {}
         self._loaded: dict[tuple[str, ...], Any] = {}
         self._is_outdated = False  # something was translated with facts that no longer hold
-        self._folders = [path.parent]  # the working folder, and then those of `addpath`
+        self.folders = [path.parent]  # the working folder, and then those of `addpath`
         self.add_folders(["."])
         self.script = self._file(path)
 
@@ -70,7 +70,7 @@ class Program:
         """Translate again and again, until the facts of each function hold for all its calls."""
         while True:
             self._is_outdated = False
-            self.saved, self._folders = {}, [self.script.path.parent]
+            self.saved, self.folders = {}, [self.script.path.parent]
             self._scope = Scope(self, self.script, self.script.body)
             statements.block(self._scope, self.script.body)
             if self.script.main:
@@ -108,14 +108,14 @@ class Program:
 
     def add_folders(self, names: list[str]) -> None:
         for name in names:
-            folder = self._folders[0] / name.replace("\\", "/")
-            self._folders += [folder] * (folder not in self._folders)
+            folder = self.folders[0] / name.replace("\\", "/")
+            self.folders += [folder] * (folder not in self.folders)
             for path in sorted(folder.glob("*.m")) if os.path.isdir(folder) else ():
                 self._siblings.setdefault(path.stem, path)
 
     def add_tree(self, name: str) -> None:
         """Add a folder, and all folders below it."""
-        tree = os.walk(self._folders[0].absolute() / name.replace("\\", "/"))
+        tree = os.walk(self.folders[0].absolute() / name.replace("\\", "/"))
         self.add_folders(sorted(folder for folder, _, _ in tree))
 
     def _file(self, path: Path) -> File:
@@ -196,12 +196,12 @@ class Program:
         if name is None:
             self.saved[None] = []
         else:
-            self._folders[0] /= name.replace("\\", "/")
+            self.folders[0] /= name.replace("\\", "/")
             self.add_folders(["."])
 
     def loaded(self, file: str, words: list[str]) -> Any:
         """Return what ``load`` gives for a file now, or its error."""
-        names = [str(folder / file.replace("\\", "/")) for folder in self._folders]
+        names = [str(folder / file.replace("\\", "/")) for folder in self.folders]
         names += [file] * file.removesuffix(".mat").endswith(("_dataset", "fisheriris"))
         for name in names:
             if (name, *words) not in self._loaded:

@@ -4,6 +4,7 @@ Python has no such calls, so the variables are spelled out.
 """
 
 import keyword
+import ntpath
 import re
 from fnmatch import fnmatchcase
 from pathlib import PureWindowsPath
@@ -107,8 +108,10 @@ def _clear(scope: Scope, name: str, words: list[str]) -> None:
     scope.emit(f"{' = '.join(map(variable, cleared))} = None  {note}" if cleared else note)
 
 
-def _file_key(name: str) -> str:
-    return PureWindowsPath(name).name.lower().removesuffix(".mat")
+def _file_keys(scope: Scope, name: str) -> list[str]:
+    """Return the files that a name can mean: in the working folder, and then on the path."""
+    paths = (ntpath.normpath(ntpath.join(folder, name)) for folder in scope.program.folders)
+    return [path.lower().removesuffix(".mat") for path in paths]
 
 
 def _save(scope: Scope, arguments: list[Code]) -> None:
@@ -116,7 +119,9 @@ def _save(scope: Scope, arguments: list[Code]) -> None:
     file, *listed = [x for x in arguments if x not in options] or [c.quoted("matlab.mat")]
     patterns = [x.fact.text for x in listed]
     if None in patterns or any(x.fact.text in ("-struct", "-regexp") for x in options):
-        scope.refuse("save needs the names of the variables as plain text.")
+        scope.refuse(
+            "save needs the names of the variables as plain text, and no -struct or -regexp."
+        )
         return
     names = [name for pattern in patterns or ["*"] for name in _matching(scope, [str(pattern)])]
     for pattern in patterns:
@@ -125,7 +130,7 @@ def _save(scope: Scope, arguments: list[Code]) -> None:
     unsure = [n for n in names if n not in patterns and scope.variables[n].may_be(UNDEFINED)]
     scope.unborn.update(unsure)
     keywords = [_save_keyword(name, name in unsure) for name in dict.fromkeys(names)]
-    key, saved = file.fact.text and _file_key(file.fact.text), scope.program.saved
+    key, saved = file.fact.text and _file_keys(scope, file.fact.text)[0], scope.program.saved
     if key and any(option.fact.text == "-append" for option in options):
         old = _file_contents(scope, [str(file.fact.text)])
         names = [*old, *names] if isinstance(old, dict) else names
@@ -148,8 +153,9 @@ def _file_contents(scope: Scope, words: list[str]) -> dict[str, Fact] | Fact | s
     file, *patterns = [word for word in words if not word.startswith("-")] or ["matlab.mat"]
     saved = scope.program.saved
     found = scope.program.loaded(file, [word for word in words if word != file])
-    if _file_key(file) in saved:  # the file may be new or changed by the time it is read
-        names = saved[_file_key(file)]
+    keys = [key for key in _file_keys(scope, file) if key in saved]
+    if keys:  # the file may be new or changed by the time it is read
+        names = saved[keys[0]]
         chosen = [n for n in names if not patterns or any(fnmatchcase(n, p) for p in patterns)]
         if PureWindowsPath(file).suffix.lower() in ("", ".mat"):
             return dict.fromkeys(chosen, UNKNOWN)

@@ -131,6 +131,9 @@ def _are_equal(a: Any, b: Any, equal_nan: bool) -> bool:
         return a == b
     if isinstance(a, Struct) and isinstance(b, Struct):
         return set(a) == set(b) and all(_are_equal(a[name], b[name], equal_nan) for name in a)
+    for one, other in ((a, b), (b, a)):
+        if isinstance(other, str) and iscategorical(one):  # a category equals its name
+            return shape_of(one) == (1, 1) and to_array(one).item().name == other
     if shape_of(a) != shape_of(b):
         return False
     first, second = to_array(a), to_array(b)

@@ -91,7 +91,7 @@ def false(*sizes: Any) -> Any:
 
 
 def pi() -> float:
-    """Return the circle's number."""
+    """Return pi, 3.14159..."""
     return math.pi
 
 
@@ -122,7 +122,7 @@ def flintmax() -> float:
 
 def intmax(name: Any = "int32") -> Any:
     """Return the largest number of an integer class."""
-    return to_value(to_class(math.inf, choice("intmax", name, *INTEGER_CLASSES)) | 1)
+    return to_value(~to_class(-math.inf, choice("intmax", name, *INTEGER_CLASSES)))
 
 
 def intmin(name: Any = "int32") -> Any:

@@ -46,7 +46,8 @@ def geomean(x: Any, *options: Any) -> Any:
 def mad(x: Any, by_median: Any = 0, *dim: Any) -> Any:
     """Return the mean distance from the mean, or with 1 the median distance from the median."""
     centre = nanmedian if to_scalar(by_median, "The flag of mad") else nanmean
-    return centre(np.abs(to_floats(x) - centre(x, *dim)), *dim)
+    array, middle = expanded(to_floats(x), to_array(centre(x, *dim)))
+    return centre(np.abs(array - middle), *dim)
 
 
 @silently
@@ -145,7 +146,7 @@ def regress(y: Any, x: Any) -> Any:
 
 def perfcurve(labels: Any, scores: Any, positive: Any, *, nargout: int = 1) -> Any:
     """Return the ROC curve: the false and true positive rates, the thresholds and the area."""
-    read = to_floats if class_of(labels) in ("double", "logical") else text_array
+    read = to_floats if to_array(labels).dtype.kind in "fiub" else text_array
     classes, values = flat(read(labels)), flat(to_floats(scores))
     if len(classes) != len(values):
         raise ValueError("perfcurve needs one score for each label.")

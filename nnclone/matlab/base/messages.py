@@ -108,7 +108,7 @@ def input(prompt: Any, kind: Any = None) -> Any:
     try:
         answer = builtins.input(formatted(to_text(prompt).replace("%", "%%"), ()))
     except EOFError:
-        raise unsupported("input without anyone to answer it") from None
+        raise unsupported("Calling input when standard input is closed or empty") from None
     if kind is not None and choice("input", kind, "s"):
         return answer
     return literal_value(answer) if answer.strip() else np.zeros((0, 0))

@@ -47,7 +47,8 @@ def _row(numbers: list[int]) -> Any:
 
 def _any_of(patterns: Any) -> str:
     """Return the regular expression for any of these plain texts."""
-    return "|".join(map(re.escape, sorted(text_array(patterns).flat, key=len, reverse=True)))
+    texts = sorted(text_array(patterns).flat, key=len, reverse=True)
+    return "|".join(map(re.escape, texts)) if texts else "(?!)"  # no pattern matches nothing
 
 
 def strfind(text: Any, pattern: Any) -> Any:
@@ -248,6 +249,6 @@ def regexprep(text: Any, pattern: Any, replacement: Any, *options: Any) -> Any:
             start, end = [match.span(), *_token_spans(match)][int(piece[1])]
             return match.string[start:end]
 
-        return re.sub(r"\$(\d)|\\.", part, template) if match[0] else ""
+        return re.sub(r"\$(\d)|\\x[0-9A-Fa-f]{1,4}|\\.", part, template) if match[0] else ""
 
     return each_text(text, lambda row: compiled.sub(replaced, row, count=int("once" in flags)))

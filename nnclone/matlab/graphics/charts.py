@@ -56,14 +56,14 @@ def _bars(function: str, arguments: Sequence[Any], along: str) -> Any:
         top = np.nansum(y[:, : k + 1], axis=1) if is_stacked else y[:, k]
         own = {"XData": x[:, k], "YData": y[:, k], "XEndPoints": x[:, k] + shift, "YEndPoints": top}
         own |= {"Spacing": spacing, "CData": axes.next_colour().repeat(len(x), axis=0)}
-        own["XOffset"] = shift
+        own |= {"XOffset": shift, "Bottom": top - np.nan_to_num(y[:, k]) if is_stacked else 0}
         own["Horizontal"] = "on" if along == "Y" else "off"
         drawn.append(axes.add(marks.BARS, own, look, properties))
     if x.size and (ticks or (len(x) <= 15 and layout != "hist")):
-        limits = {f"{along}Lim": np.array([x.min() - 0.8 * gap, x.max() + 0.8 * gap])}
-        axes.change(
-            (limits if len(axes.marks) == count else {}) | (ticks or {f"{along}Tick": np.unique(x)})
-        )
+        bars = [mark for mark in axes.marks if mark.kind is marks.BARS]
+        places = np.unique(np.concatenate([marks.flat(b.settings, "XData") for b in bars]))
+        limits = {f"{along}Lim": places[[0, -1]] + [-0.8 * gap, 0.8 * gap]}
+        axes.change((limits if bars == axes.marks else {}) | (ticks or {f"{along}Tick": places}))
     return as_handles(drawn).T if count > 1 else as_handles(drawn)
 
 
@@ -102,6 +102,8 @@ def _own_edges(values: Any, binning: Settings) -> Any:
         raw = 3.5 * values.std() / len(values) ** (1 / 3)
         widths = 10 ** np.floor(np.log10(raw)) * np.array([1, 2, 3, 5, 10])
         width = widths[np.abs(widths - raw).argmin()]
+    if "binlimits" in binning:
+        return np.append(np.arange(low, high - 1e-9 * width, width), high)
     first = np.floor(low / width)
     return width * np.arange(first, max(np.ceil(high / width), first + 1) + 1)
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from nnclone.arrays import as_count
 from nnclone.matlab.graphics import rulers
-from nnclone.matlab.graphics.figures import current_figure
+from nnclone.matlab.graphics.figures import FigureHandle, current_figure
 from nnclone.matlab.graphics.handle import (
     EMPTY,
     Handle,
@@ -41,7 +41,8 @@ def axes(*arguments: Any) -> AxesHandle:
         arguments[0].make_current()
         return arguments[0]
     properties = properties_from("axes", arguments[len(arguments) % 2 :])
-    handle = new_axes(current_figure())
+    named = [value for value in arguments if isinstance(value, FigureHandle)]
+    handle = new_axes(named[0] if named else current_figure())
     handle.change({name: value for name, value in properties.items() if name.lower() != "parent"})
     return handle
 
@@ -218,6 +219,8 @@ def _command(function: str, name: str, meaning: str) -> Callable[..., Any]:
             handle.change({name: rest[0]})
         elif word == "tight":
             handle.change(_tight_limits(handle, name[0]))
+        elif name == "CLim" and word == "auto":
+            handle.change({name: EMPTY})
         elif f"{name}Mode" in handle.settings:
             handle.change({f"{name}Mode": "manual" if word == "manual" else "auto"})
         return None

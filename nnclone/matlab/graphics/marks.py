@@ -138,9 +138,9 @@ def _draw_boxes(axes: AxesHandle, settings: Settings, left: Any, right: Any, end
 
 
 def _draw_bars(axes: AxesHandle, settings: Settings) -> Any:
-    centres, tops = flat(settings, "XEndPoints"), flat(settings, "YEndPoints")
+    centres, bottoms = flat(settings, "XEndPoints"), flat(settings, "Bottom")
     half = float(settings["BarWidth"]) * settings["Spacing"] / 2
-    ends = tops - flat(settings, "YData"), tops
+    ends = bottoms, bottoms + flat(settings, "YData")
     return _draw_boxes(axes, settings, centres - half, centres + half, ends)
 
 
@@ -184,7 +184,7 @@ _BOXED = {"BackgroundColor": "none", "EdgeColor": "none", "Margin": 3, **STROKE}
 _DOTS = {**POINTS, **_MARKERS, "Marker": "o", "MarkerEdgeColor": "flat", "LineWidth": 0.5}
 _DOTS |= {"CData": EMPTY, "SizeData": 36, "MarkerFaceAlpha": 1, "MarkerEdgeAlpha": 1}
 _BARS = {"XEndPoints": EMPTY, "YEndPoints": EMPTY, "BarWidth": 0.8, "Spacing": 1, "CData": EMPTY}
-_BARS |= {"XOffset": 0}
+_BARS |= {"XOffset": 0, "Bottom": 0}
 _BINS = {"Data": EMPTY, "Values": EMPTY, "BinEdges": EMPTY, "NumBins": 0, "BinWidth": 0}
 _CONSTANT = {"Value": 0, "InterceptAxis": "x", "Label": "", "Alpha": 0.7}
 _CONSTANT |= {"LabelHorizontalAlignment": "right", "LabelVerticalAlignment": "top"}

@@ -171,7 +171,7 @@ def _save(which: Any, name: Any, form: str = "", dpi: float = 150) -> None:
     ending = PurePath(name).suffix[1:].lower()
     form = form.lower() or ending or "fig"
     if form in _ONLY_IN_MATLAB:
-        name = f"{name.removesuffix(PurePath(name).suffix)}.png"
+        name = f"{name[: -len(ending) - 1] if ending in _ONLY_IN_MATLAB else name}.png"
         notice(f"A figure cannot be saved as .{form} here, so it goes to {name}.")
         form = "png"
     form = _ENDINGS.get(form, form)
