@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
+from nnclone import readmatrix, readtable, writetable, xlswrite
 from nnclone.cell import Cell
 from nnclone.files.tables.table import Table, table2array
 
@@ -68,3 +69,30 @@ def test_text_joins_only_with_text(plants):
 def test_mistakes_are_named(plants, use, error, message):
     with pytest.raises(error, match=message):
         use(plants)
+
+
+@pytest.mark.parametrize(
+    "variables",
+    [
+        {"sample": ["Run 1", "Run 2", "Run 3"]},
+        {"sign": ["+", "-", "+"], "kind": np.array(["a", "b", "c"], object)},
+        {"day": np.array(["2024-01-01", "2024-01-02"], "datetime64[D]"), "kind": ["a", "b"]},
+    ],
+)
+def test_text_and_dates_come_back_as_text(tmp_path, variables):
+    writetable(Table(variables), tmp_path / "t.csv")
+    back = readtable(tmp_path / "t.csv")
+    assert {name: back[name].by_columns() for name in back} == {
+        name: list(map(str, values)) for name, values in variables.items()
+    }
+
+
+def test_appending_to_an_empty_file_writes_the_header(tmp_path):
+    (tmp_path / "t.csv").touch()
+    writetable(Table({"u": [3], "v": [4]}), tmp_path / "t.csv", "WriteMode", "append")
+    assert (tmp_path / "t.csv").read_text().splitlines()[0] == "u,v"
+
+
+def test_xlswrite_takes_a_name_that_ends_in_a_number(tmp_path):
+    xlswrite(tmp_path / "lr_0.7", [[1, 2]])
+    assert_array_equal(readmatrix(tmp_path / "lr_0.7.xlsx"), [[1, 2]])

@@ -98,6 +98,7 @@ def writetable(table: Table, filename: FileName, *pairs: Any, **options: Any) ->
         for row, values in zip(rows, variable_rows(table[name]), strict=True):
             row += map(_entry, values)
     adds_rows = str(options.get("WriteMode")).lower() == "append" and _path(filename).exists()
+    adds_rows = adds_rows and _path(filename).stat().st_size > 0
     has_header = options.get("WriteVariableNames", not adds_rows)
     _write(filename, [header, *rows] if has_header else rows, options)
 
@@ -127,7 +128,10 @@ def xlswrite(filename: FileName, values: Any, sheet: Any = None, range: str | No
     # MATLAB spreads plain text over a cell for each character, which nobody wants.
     is_cells = isinstance(values, str | list | tuple)
     rows = _cell_rows(values) if is_cells else _matrix_rows(values)
-    _write(_path(filename, ".xlsx"), rows, {"sheet": sheet, "range": range})
+    path = _path(filename, ".xlsx")
+    if path.suffix[1:].isdigit():  # the end of a number, as in lr_0.7
+        path = Path(f"{path}.xlsx")
+    _write(path, rows, {"sheet": sheet, "range": range})
 
 
 def csvwrite(filename: FileName, matrix: Data, row: int = 0, column: int = 0) -> None:

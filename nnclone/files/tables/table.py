@@ -186,8 +186,9 @@ def _as_variable(values: Any) -> Any:
         return Cell(values.by_columns(), values.shape)
     array = np.array(values)
     array = array.reshape(-1, 1) if array.ndim < 2 else array
-    if array.dtype.kind == "U":
-        return Cell.from_rows(array.tolist())
+    is_text = array.dtype == object and all(isinstance(value, str) for value in array.flat)
+    if array.dtype.kind in "UM" or (is_text and array.size):  # dates become text
+        return Cell.from_rows(array.astype(str).tolist())
     return array.astype(np.float64) if array.dtype == np.int64 else array
 
 

@@ -39,13 +39,15 @@ def write_rows(file: TextIO, rows: Iterable[Iterable[Any]], delimiter: str = ","
     import csv
 
     writer = csv.writer(file, delimiter=delimiter, lineterminator="\n")
+    quoting = csv.writer(file, lineterminator="\n", quoting=csv.QUOTE_ALL)
     for row in rows:
         values = list(row)
         cells = [_cell(value) for value in values]
         # A bare 1,5 could be one number with a decimal comma.
         if delimiter == "," and len(cells) == 2 and not any(isinstance(v, str) for v in values):
             cells = [cell + ".0" * cell.lstrip("-").isdigit() for cell in cells]
-        writer.writerow(cells)
+        # A bare Run 1 would be read as two columns.
+        (quoting if len(cells) == 1 and " " in cells[0] else writer).writerow(cells)
 
 
 def write_csv(
@@ -66,4 +68,5 @@ def _cell(value: Any) -> str:
     if not isinstance(value, str):
         return number_text(float(value))
     text = value.replace("\r\n", "\n").replace("\r", "\n")
-    return "'" + text if text.lstrip().startswith(_FORMULA_STARTS) else text
+    is_formula = text.lstrip().startswith(_FORMULA_STARTS) and text not in ("+", "-")
+    return "'" + text if is_formula else text
