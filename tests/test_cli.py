@@ -123,7 +123,7 @@ def test_incomplete_rows_are_dropped_on_request_and_reported(capsys):
         (IRIS, "--target knd", "Did you mean 'kind'"),
         (IRIS, "--target 0", "from 1 to 5"),
         (IRIS, "--target d", "--ignore 5, or"),
-        (IRIS, "--target kind,d", "labels must be the only one"),
+        (IRIS, "--target kind,d", "must be the only target"),
         (IRIS, "--target kind --task regress", "needs numbers"),
         (IRIS, "--target kind --inputs a,kind", "both a target and an input"),
         (IRIS, "--target kind --ignore a,b,c,d", "no column left"),

@@ -294,3 +294,13 @@ def test_a_title_replaces_the_caption_but_not_its_facts(tmp_path):
     compare(X, T, **SWEEP).save(tmp_path / "table.md", title="Table 4.1")
     text = (tmp_path / "table.md").read_text("utf-8")
     assert text.startswith("Table 4.1") and "3 seeds, each holding out 45 samples" in text
+
+
+def test_an_earlier_studys_figure_is_moved_aside_with_its_tables(tmp_path):
+    x = np.linspace(0, 1, 40)
+    options = {"seeds": 2, "jobs": 1, "params": {"epochs": 3}, "out": tmp_path}
+    compare(x, x**2, hidden=[2, 3], **options)
+    (tmp_path / "finished-runs.log").unlink()
+    with pytest.warns(NnWarning, match="earlier-1"):
+        compare(x, -x, hidden=2, **options)
+    assert [path.parent.name for path in tmp_path.rglob("error-by-size.png")] == ["earlier-1"]

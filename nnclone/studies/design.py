@@ -136,7 +136,8 @@ def as_design(
     design = Design(samples, as_count(seeds, "seeds", least=1), folds, held_out, splitter)
     if folds > (most := design.units - splitter.in_time):
         units = "samples" if splitter.groups is None else "groups"
-        raise ValueError(f"folds must be at most the {most} {units}, got {folds}.")
+        after = " that follow the first" if splitter.in_time else ""
+        raise ValueError(f"folds must be at most the {most} {units}{after}, got {folds}.")
     if samples - held_out < 2 or len(design.draw(1, 1).train) < 2:
         raise ValueError(
             f"Holding out {held_out} of {samples} samples leaves too few to train on. "

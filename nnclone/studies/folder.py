@@ -153,7 +153,7 @@ class Folder:
         kept = [
             path
             for name in self.names
-            if name in files and (path := self.path / name).exists()
+            if (name in files or name.endswith(".png")) and (path := self.path / name).exists()
             if keep_earlier or digest(path.read_bytes()) != self._digests.get(name)
         ]
         try:

@@ -233,7 +233,8 @@ def _by_permutation(
         return regression_scores(targets, y)["rmse"]
 
     rises = _rises(loss, inputs, groups, repeats)
-    where = "" if name == ALL else f" of the {name.lower()} set"
+    label = name.lower() if name in RECORDED_SETS.values() else name
+    where = "" if name == ALL else f" of the {label} set"
     notes = [
         f"Each input was shuffled {repeats} times among the {chosen.sum()} samples"
         f"{where}. The table gives the mean change, and its standard deviation (SD) over the "

@@ -134,7 +134,9 @@ def _title(columns: Columns, targets: tuple[str, ...], rows: Mask) -> str:
 def _has_labels(columns: Columns, targets: list[int], task: str | None) -> bool:
     texts = [column for column in targets if columns.is_text[column]]
     if texts and (len(targets) > 1 or task == "regress"):
-        why = "regression needs numbers" if task == "regress" else "labels must be the only one"
+        why = "a column of class labels must be the only target"
+        if task == "regress":
+            why = "regression needs numbers"
         raise ValueError(f"The target in {columns.mention(texts[0])} holds text, but {why}.")
     if len(targets) == 1 and not texts and task is None:
         _check_no_labels(columns, targets[0])
