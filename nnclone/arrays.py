@@ -59,6 +59,8 @@ def _from_objects(data: Data, array: NDArray[Any], name: str) -> Array:
                 f"{name} must hold numbers, got text such as {str(value)!r}. Convert it to numbers "
                 "first. To turn class labels into targets, use ind2vec."
             )
+        if value is None:
+            raise TypeError(f"{name} must hold numbers, got None. Write NaN for an unknown value.")
         if not isinstance(value, Real | np.bool_) or array.dtype.kind != "O":
             raise TypeError(f"{name} must hold numbers, got a {type(value).__name__}.")
     return array.astype(np.float64)
@@ -67,7 +69,7 @@ def _from_objects(data: Data, array: NDArray[Any], name: str) -> Array:
 def _refuse_rank(array: Array, name: str) -> NoReturn:
     advice = "Reshape it, or join a list of samples with np.hstack"
     if len(array) == 1:
-        advice = "Take a cell's matrix out first, as in tr.testMask[1]"
+        advice = "Reshape it. If it is a cell, take its matrix out first, as in tr.testMask[1]"
     raise ValueError(f"{name} must be a matrix, got {shape_text(array.shape)}. {advice}.")
 
 

@@ -85,6 +85,8 @@ class Cell(list[Any]):
         return copy.deepcopy(self)
 
     def __reduce__(self) -> Any:
+        if self._is_nested and len(self) < 2:  # a slice of rows stays a list of rows
+            return Cell, (), vars(self), iter(self)
         return Cell, (self.by_columns(), self.shape)
 
     def _as_pair(self, key: Any) -> tuple[Any, Any]:

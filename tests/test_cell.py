@@ -74,3 +74,9 @@ def test_wrong_sizes_are_named():
         Cell.from_rows([[1], [1, 2]])
     with pytest.raises(IndexError, match="1x2 cell"):
         Cell([1, 2])[1, 0]
+
+
+def test_a_copy_of_a_slice_of_rows_indexes_as_the_slice_does():
+    rows = Cell(range(6), (2, 3))[0:1]
+    for other in (rows.copy(), pickle.loads(pickle.dumps(rows))):
+        assert list(other[0]) == [0, 2, 4]

@@ -160,3 +160,8 @@ def test_a_value_after_empty_error_weights_is_ignored(extra):
     with pytest.warns(nn.NnWarning, match="ignores a cell"):
         trained = nn.train(net, X, T, [], [], [], extra)
     assert nn.getwb(trained).tolist() == nn.getwb(nn.train(net, X, T)).tolist()
+
+
+def test_empty_arguments_of_pattern_networks_mean_their_defaults():
+    assert nn.patternnet(5, [], []).performFcn == "crossentropy"
+    assert layers(nn.newpr(X, T, 3, ["logsig", []])) == "3logsig 3tansig"

@@ -227,7 +227,7 @@ def test_networks_that_cannot_be_written(tmp_path):
         genFunction(newff(X, T, 2, ["wave"]), tmp_path / "f.m")
     with pytest.raises(ValueError, match="not configured"):
         genFunction(feedforwardnet(), tmp_path / "f.m")
-    with pytest.raises(ValueError, match="needs 4 input names, got 1"):
+    with pytest.raises(ValueError, match="needs 4 input names, but got 1"):
         genFunction(newff(X, T, 2), tmp_path / "f.m", input_names="abcd")
     with pytest.raises(ValueError, match="digits rounds only"):
         genFunction(newff(X, T, 2), tmp_path / "f.c", digits=4)

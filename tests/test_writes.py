@@ -172,3 +172,31 @@ def test_a_copy_of_the_processing_structs_leaves_the_network_alone(net):
     assert (parameters[position].ymin, settings[position].gain[0]) == (0, 7)
     assert net.input.processParams[position].ymin == -1
     assert_array_equal(net(X), before)
+
+
+def test_a_held_matrix_undoes_no_later_change():
+    net = nn.network(1, 3)
+    held = net.layerConnect
+    net.layerConnect[1, 0] = 1
+    held[2, 1] = 1
+    assert_array_equal(net.layerConnect, [[0, 0, 0], [1, 0, 0], [0, 1, 0]])
+
+
+def test_a_setting_that_was_given_as_a_list_still_writes_back():
+    net = nn.configure(nn.feedforwardnet(3), X, T)
+    settings = net.input.processSettings[0]
+    settings.gain = [1.0, 2.0, 3.0, 4.0]
+    settings.gain[0] = 7
+    assert_array_equal(np.ravel(net.input.processSettings[0].gain), [7, 2, 3, 4])
+
+
+def test_input_weights_take_a_list_of_rows(net):
+    net.IW = [[np.ones((5, 4))], [None]]
+    assert_array_equal(net.IW[1, 1], np.ones((5, 4)))
+
+
+def test_a_named_input_still_tells_of_processing_that_it_lost():
+    net = nn.configure(nn.feedforwardnet(3), X, T)
+    net.input.name = "u"
+    with pytest.warns(nn.NnWarning, match="removeconstantrows"):
+        nn.configure(net, np.vstack([X[:3], np.ones(150)]), T)

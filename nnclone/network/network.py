@@ -76,14 +76,15 @@ def _as_connections(value: Data, name: str, shape: tuple[int, ...]) -> wiring.Co
     if (array.shape != shape and not is_vector) or not np.isin(array, (0, 1)).all():
         raise ValueError(
             f"{name} must be a {shape_text(shape)} matrix of zeros and ones, got {value!r}. "
-            "Set numInputs and numLayers first."
+            "To change its size, set numInputs and numLayers first."
         )
     return array.reshape(shape).astype(bool)
 
 
 def _connections(name: str, kind: SourceKind) -> Any:
     def read(net: "Network") -> LiveArray:
-        return LiveArray.of(wiring.connections(net._state.topology, kind), partial(write, net))
+        connected = wiring.connections(net._state.topology, kind)
+        return LiveArray.of(connected, partial(write, net), partial(read, net))
 
     def write(net: "Network", value: Data) -> None:
         shape = wiring.connections(net._state.topology, kind).shape
@@ -229,7 +230,8 @@ class Network(Caseless):
     @property
     def outputConnect(self) -> Any:
         connected = np.isin(np.arange(1, self.numLayers + 1), self._state.topology.outputs)
-        return LiveArray.of(connected[None], partial(setattr, self, "outputConnect"))
+        write = partial(setattr, self, "outputConnect")
+        return LiveArray.of(connected[None], write, lambda: self.outputConnect)
 
     @outputConnect.setter
     def outputConnect(self, value: Data) -> None:

@@ -129,7 +129,9 @@ class Port:
 
     def with_role(self, **changes: Any) -> "Port":
         role = self.role._replace(**changes)
-        return Port(self.steps, self.ranges, self.processed_ranges, self.has_unknowns, role)
+        return Port(
+            self.steps, self.ranges, self.processed_ranges, self.has_unknowns, role, self.left_out
+        )
 
     def in_place_of(self, other: "Port") -> "Port":
         """Return a port with this one's size and processing, and the other's role."""
@@ -141,7 +143,9 @@ class Port:
         steps[position] = steps[position]._replace(
             settings=settings, transform=processing.transform(settings)
         )
-        port = Port(steps, self.ranges, self.processed_ranges, self.has_unknowns, self.role)
+        port = Port(
+            steps, self.ranges, self.processed_ranges, self.has_unknowns, self.role, self.left_out
+        )
         processed = port.apply(self.ranges)
         if (
             len(processed) != len(self.processed_ranges)

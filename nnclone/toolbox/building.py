@@ -214,7 +214,7 @@ def from_ranges(
     ranges = row_ranges(as_matrix(as_joined(PR, "PR"), "PR"))
     sizes = layer_sizes(S, "the layer sizes")
     if not sizes:
-        raise ValueError("newff(PR, S, TF) needs at least one layer size in S.")
+        raise ValueError("The old form, with ranges PR, needs at least one layer size in S.")
     if any(choice is not DEFAULT for choice in (choices.IPF, choices.OPF, choices.DDF)):
         raise TypeError("The old form, with ranges PR, ends at PF: it takes no IPF, OPF or DDF.")
     transfers = _transfers(choices.TF, ["tansig"] * len(sizes))

@@ -133,7 +133,8 @@ def newpr(
     'tansig'
     """
     net = Network(from_data(P, T, S, Choices(TF, BTF, BLF, PF, IPF, OPF, DDF), chained, "trainscg"))
-    if len(as_list(given_or(TF, ()), "TF")) < net.numLayers:
+    names = as_list(given_or(TF, ()), "TF")
+    if len(names) < net.numLayers or not names[-1]:
         net.layers[net.numLayers].transferFcn = "tansig"  # MATLAB draws it as purelin first
     return net
 
@@ -210,6 +211,7 @@ def patternnet(
     """
     name = "Pattern Recognition Neural Network"
     trainer = given_or(trainFcn, "trainscg")
+    performFcn = given_or(performFcn, "crossentropy")
     return Network(
         unconfigured(name, hiddenSizes, trainer, output="softmax", performance=performFcn)
     )

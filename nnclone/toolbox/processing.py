@@ -31,8 +31,8 @@ def _reuse(processing: Processing, mode: str, x: Data, ps: Any) -> Any:
         raise ValueError(f"{name} takes data, 'apply' or 'reverse' first, got {mode!r}.")
     if not isinstance(ps, Struct | Mapping):
         raise TypeError(
-            f"{name}({mode!r}, x, ps) needs the settings from [y, ps] = {name}(x), "
-            f"got {type(ps).__name__}."
+            f"{name}({mode!r}, x, ps) needs the settings from [y, ps] = {name}(x) "
+            "as its third argument."
         )
     ps = Struct(ps) if isinstance(ps, Mapping) else ps
     try:

@@ -116,7 +116,8 @@ def _read(arguments: dict[str, Data], ports: dict[str, list[Port]]) -> dict[str,
         given[name] = as_series(arguments[name], name, [port.size for port in ports[name]])
     if len({(series.steps, series.sequences) for series in given.values()}) > 1:
         sizes = (
-            f"{name} has {counted(s.steps, 'step')} of {s.sequences}" for name, s in given.items()
+            f"{name} has {counted(s.steps, 'step')} of {counted(s.sequences, 'sequence')}"
+            for name, s in given.items()
         )
         raise ValueError(
             "All series need the same numbers of time steps and of sequences, but "

@@ -2,7 +2,7 @@
 
 The step of `least_squares` is then dw = J'v - (alpha / lambda) w, where v solves the smaller system
 
-    (beta JJ' + lambda I) v = beta ((alpha / lambda) J w - r),
+    (beta JJ' + lambda I) v = beta ((alpha / lambda) J w - r).
 
 This follows from the identity (beta J'J + lambda I) J' = J' (beta JJ' + lambda I).
 

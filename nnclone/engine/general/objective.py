@@ -1,4 +1,4 @@
-"""The objective of the general engine. The whole series runs, and the three sets pick errors."""
+"""The objective of the general engine. It runs the whole series for all three sets."""
 
 import math
 

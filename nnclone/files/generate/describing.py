@@ -9,6 +9,7 @@ import numpy as np
 
 from nnclone.arrays import Array
 from nnclone.engine.topology import BIAS, Link, Source, Topology
+from nnclone.errors import counted
 from nnclone.files.generate import operations
 from nnclone.files.generate.operations import NET_INPUT_CODE, WEIGHT_CODE, Operation
 from nnclone.files.generate.recipe import (
@@ -79,8 +80,8 @@ def _by_port(names: Sequence[str] | None, ports: Sequence[Port], kind: str) -> l
     listed = [""] * rows if names is None else [names] if isinstance(names, str) else list(names)
     if len(listed) != rows:
         raise ValueError(
-            f"The network has {rows} {kind} rows, so it needs {rows} {kind} names, "
-            f"got {len(listed)}."
+            f"The network has {counted(rows, kind + ' row')}, so it needs "
+            f"{counted(rows, kind + ' name')}, but got {len(listed)}."
         )
     remaining = map(str, listed)
     return [tuple(islice(remaining, port.size)) for port in ports]

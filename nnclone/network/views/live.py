@@ -26,19 +26,16 @@ class LiveArray(np.ndarray[Any, Any]):
     """Takes ``a[i] = v`` and ``a += v``. NumPy refuses any other write, since it is read-only."""
 
     _write: Write | None = None  # arrays that NumPy derives from this one are ordinary
+    _read: Callable[[], Any] | None = None
     _values: NDArray[Any]
 
     @classmethod
-    def of(cls, values: Any, write: Write) -> Self:
+    def of(cls, values: Any, write: Write, read: Callable[[], Any] | None = None) -> Self:
+        """`read` gives the network's present values, so that a write undoes no other change."""
         own = np.array(values)
         live = read_only(own).view(cls)
-        live._values, live._write = own, write
+        live._values, live._write, live._read = own, write, read
         return live
-
-    def _take(self, values: NDArray[Any]) -> None:
-        assert self._write
-        self._write(values.copy())
-        self._values[...] = values
 
     def __getitem__(self, key: Any) -> Any:
         return np.asarray(self)[key]
@@ -47,9 +44,11 @@ class LiveArray(np.ndarray[Any, Any]):
         if self._write is None:
             super().__setitem__(key, value)
             return
-        changed = np.array(self)
+        present = self._read() if self._read else self
+        changed = np.array(present if np.shape(present) == self.shape else self)
         changed[key] = value
-        self._take(changed)
+        self._write(changed)
+        self._values[key] = value
 
     def __array_ufunc__(self, ufunc: Any, method: str, *inputs: Any, **options: Any) -> Any:
         plain = [np.asarray(x) if isinstance(x, LiveArray) else x for x in inputs]
@@ -111,7 +110,7 @@ class LiveStruct(Struct):
             self._hold(name, value)
 
     def _hold(self, name: str, value: Any) -> None:
-        is_array = isinstance(value, np.ndarray)
+        is_array = isinstance(value, np.ndarray) or isinstance(vars(self).get(name), np.ndarray)
         held = LiveArray.of(value, partial(self._write, name)) if is_array else copy.deepcopy(value)
         vars(self)[name] = held
 

@@ -68,7 +68,7 @@ class WeightCells(PlaceCells):
         if state.has_weights and state.input.ready and state.output.ready:
             return part
         # These weights are still to be drawn, so the network must hear of a change in place.
-        return LiveArray.of(part, partial(self.__setitem__, key))
+        return LiveArray.of(part, partial(self.__setitem__, key), lambda: self[key])
 
     def __setitem__(self, key: Any, value: Any) -> None:
         self._assign({key: value})
@@ -77,7 +77,9 @@ class WeightCells(PlaceCells):
         """Take every cell from other cells, a list in their order, or a list of rows."""
         rows, columns = self.shape
         values = cells.by_columns() if isinstance(cells, Cell) else list(cells)
-        if len(values) == rows < len(self) and all(len(row) == columns for row in values):
+        holds_matrices = any(type(row) is list and row and np.ndim(row[0]) == 2 for row in values)
+        is_nested = len(values) == rows and (rows < len(self) or holds_matrices)
+        if is_nested and all(len(row) == columns for row in values):
             values = [values[row][column] for column in range(columns) for row in range(rows)]
         if len(values) != len(self):
             raise ValueError(

@@ -12,7 +12,7 @@ class Resilient(Trainer):
     name = "trainrp"
 
     class Parameters(TrainParameters):
-        delta0 = field(0.07, POSITIVE, "each weight's first step")
+        delta0 = field(0.07, POSITIVE, "each weight's first step is this times delt_inc")
         delt_inc = field(1.2, AT_LEAST_ONE, "multiplies the step where the gradient kept its sign")
         delt_dec = field(0.5, SHRINK, "multiplies the step where the gradient changed its sign")
         deltamax = field(50.0, BOUND, "the largest step")
