@@ -213,7 +213,10 @@ def test_preparets_cuts_inputs_targets_and_error_weights():
         (lambda T: preparets(narnet(), T), r"needs preparets\(net, \[\], \[\], T\)"),
         (lambda T: preparets(narxnet(), T, T), r"needs preparets\(net, X, \[\], T\)"),
         (lambda T: preparets(timedelaynet(), T, [], T), r"needs preparets\(net, X, T\)"),
-        (lambda T: preparets(narxnet(), T, [], T[1:]), "Xnf has 6 steps of 1, and Tf has 5"),
+        (
+            lambda T: preparets(narxnet(), T, [], T[1:]),
+            "Xnf has 6 steps of 1 sequence, and Tf has 5",
+        ),
         (lambda T: preparets(narnet(), [], [], T + [M]), r"Tf\[0, 6\] is 2x6"),  # noqa: RUF005
         (lambda T: preparets(narnet(), [], [], T, T[1:]), "EW has 5 time steps"),
         (lambda T: preparets(narnet(), [], [], Cell.from_rows([T, T])), "holds 2 signals"),
