@@ -287,7 +287,7 @@ def test_a_perceptrons_plots_mix_with_ordinary_ones():
 
 def test_a_plot_may_follow_a_toolbox_plot(recwarn):
     # An old matplotlib makes a new pyparsing warn.
-    warnings.filterwarnings("ignore", module="matplotlib", category=DeprecationWarning)
+    warnings.filterwarnings("ignore", module="pyparsing|matplotlib", category=DeprecationWarning)
     toolbox.plotregression(ROW, ROW)
     g.plot(ROW)
     render()
