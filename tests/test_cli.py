@@ -191,5 +191,7 @@ def test_ctrl_c_is_one_line(jobs):
         while process.poll() is None and not (journal.exists() and journal.stat().st_size > 1e5):
             time.sleep(0.05)
         os.killpg(process.pid, signal.SIGINT)  # as a terminal does: to the workers too
-        [line] = process.communicate(timeout=60)[1].splitlines()
+        lines = process.communicate(timeout=60)[1].splitlines()
+    # joblib's tracker is another process. It sometimes warns of a semaphore that is already gone.
+    [line] = [x for x in lines if "resource_tracker" not in x and "warnings.warn(" not in x]
     assert process.returncode == 130 and "run it again to resume" in line
