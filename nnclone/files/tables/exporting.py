@@ -97,8 +97,8 @@ def writetable(table: Table, filename: FileName, *pairs: Any, **options: Any) ->
         header += [name] if width == 1 else [f"{name}_{n + 1}" for n in range(width)]
         for row, values in zip(rows, variable_rows(table[name]), strict=True):
             row += map(_entry, values)
-    adds_rows = str(options.get("WriteMode")).lower() == "append" and _path(filename).exists()
-    adds_rows = adds_rows and _path(filename).stat().st_size > 0
+    appends = str(options.get("WriteMode")).lower() == "append"
+    adds_rows = appends and (path := _path(filename)).exists() and path.stat().st_size > 0
     has_header = options.get("WriteVariableNames", not adds_rows)
     _write(filename, [header, *rows] if has_header else rows, options)
 

@@ -46,8 +46,10 @@ def write_rows(file: TextIO, rows: Iterable[Iterable[Any]], delimiter: str = ","
         # A bare 1,5 could be one number with a decimal comma.
         if delimiter == "," and len(cells) == 2 and not any(isinstance(v, str) for v in values):
             cells = [cell + ".0" * cell.lstrip("-").isdigit() for cell in cells]
-        # A bare Run 1 would be read as two columns.
-        (quoting if len(cells) == 1 and " " in cells[0] else writer).writerow(cells)
+        if len(cells) == 1 and " " in cells[0]:  # a bare Run 1 would be read as two columns
+            quoting.writerow(cells)
+        else:
+            writer.writerow(cells)
 
 
 def write_csv(
